@@ -1,0 +1,1 @@
+"""Timings, each against a baseline of the same run. `make benchmark` prints them."""

@@ -1,0 +1,23 @@
+"""Inputs that are no preset, and that nothing was tuned on."""
+
+import numpy as np
+from PIL import Image
+
+from condgen.app.presets import example_photos
+
+FRENCH = [
+    "Mon voisin m'a dit hier soir qu'il voulait vendre sa maison pour partir vivre en Australie.",
+    "Si tu avais fermé la fenêtre avant de sortir, le chat ne serait pas monté sur le toit.",
+    "Les enfants qui jouaient dans le jardin sont rentrés dès que la pluie a commencé à tomber.",
+    "Je ne comprends toujours pas pourquoi elle a refusé le travail que son oncle lui avait proposé.",
+    "Nous avons attendu le médecin pendant deux heures, mais personne ne nous a dit ce qui se passait.",
+]
+
+
+def phone_photo(width: int, example: str = "coffee") -> Image.Image:
+    """A 4:3 photo with a sensor's noise, so that its file is as large as a phone's."""
+    pixels = np.asarray(
+        Image.open(example_photos()[example]).convert("RGB").resize((width, width * 3 // 4))
+    )
+    noise = np.random.default_rng(0).integers(-9, 10, (*pixels.shape[:2], 1), dtype=np.int16)
+    return Image.fromarray((pixels + noise).clip(0, 255).astype(np.uint8))

@@ -1,0 +1,1 @@
+"""The Streamlit plumbing that the pages share."""

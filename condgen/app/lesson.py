@@ -1,0 +1,63 @@
+"""The parts that every lesson page has: heading, refusals, questions, equations and code."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from condgen.errors import InputError
+
+
+def plain(text: str) -> str:
+    """`text` for a place that reads Markdown, so that it shows as typed."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
+@cache
+def prose(stem: str) -> dict[str, str]:
+    """The sections of `lessons/{stem}.md`, by heading."""
+    text = (Path(__file__).parent / "lessons" / f"{stem}.md").read_text("utf-8")
+    parts = re.split(r"^# (.+)\n", text, flags=re.MULTILINE)[1:]
+    return {title: body.strip() for title, body in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def heading(stem: str) -> DeltaGenerator:
+    """The title and what to look for. Returns the free place beside the title."""
+    title, lead = next(iter(prose(stem).items()))
+    with st.container(gap="xxsmall"):
+        row = st.container(key="heading", horizontal=True, vertical_alignment="center")
+        row.title(title, anchor=False)
+        st.container(key="lead").markdown(lead)
+    return row
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Show an InputError as a message, and go on with the rest of the page."""
+    try:
+        yield
+    except InputError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+
+
+def ending(stem: str, *code: Callable[..., Any] | type) -> None:
+    """The questions, the equations, and the source of the functions that ran."""
+    questions, equations = st.columns(2, gap="large")
+    for column, section in ((questions, "Try this"), (equations, "How it works")):
+        column.subheader(section, anchor=False)
+        column.markdown(prose(stem)[section])
+    with st.expander("The code that ran", icon=":material/code:"):
+        for tab, function in zip(st.tabs([f"`{f.__qualname__}`" for f in code]), code, strict=True):
+            tab.code(_source(function))
+
+
+@cache
+def _source(function: Callable[..., Any] | type) -> str:
+    return textwrap.dedent(inspect.getsource(function))

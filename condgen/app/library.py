@@ -1,0 +1,79 @@
+"""The models that this server offers, loaded once for all visitors.
+
+Importing this module does not import torch, so the home page need not wait for it.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import condgen
+from condgen.errors import InputError
+from condgen.paths import MODELS_VARIABLE
+
+if TYPE_CHECKING:
+    from condgen.tasks.model import Model
+
+_loading = threading.Lock()
+
+
+@dataclass
+class Download:
+    share: float | None = None  # of the photo encoder, while it is being fetched
+
+
+download = Download()
+
+
+@cache
+def folders() -> dict[str, Path]:
+    """The shipped models, then those that whoever started the server named."""
+    from condgen.tasks.catalog import shipped
+
+    offered = shipped()
+    for folder in map(Path, filter(None, os.environ.get(MODELS_VARIABLE, "").split(os.pathsep))):
+        name = folder.resolve().name
+        while name in offered:
+            name += " (own)"
+        offered[name] = folder
+    return offered
+
+
+def own_models(task: str) -> list[str]:
+    from condgen.tasks.catalog import shipped
+
+    return [
+        name for name in folders() if name not in shipped() and model(name).config["task"] == task
+    ]
+
+
+def model(name: str) -> Model:
+    with _loading:
+        return _load(name)
+
+
+@cache
+def _load(name: str) -> Model:
+    loaded = condgen.load(folders()[name])
+    loaded.name = name
+    return loaded
+
+
+def warm_up() -> None:
+    """Fetch and run the slowest model before a visitor asks for it."""
+    from condgen.app.presets import example_photos
+    from condgen.tasks.pretrained import encoder_folder
+
+    # Without the encoder the other lessons still work; the captioning page says how to get it.
+    with suppress(InputError):
+        try:
+            encoder_folder(on_progress=lambda share: setattr(download, "share", share))
+        finally:
+            download.share = None
+        model("caption-soft").generate(next(iter(example_photos().values())))

@@ -1,0 +1,49 @@
+"""Encodes each input once, however many settings a visitor tries on it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import streamlit as st
+
+from condgen.app.inputs import Given
+from condgen.app.lesson import plain
+from condgen.tasks.model import Encoded, Model
+
+KEPT_FOR_A_VISITOR = 12
+
+
+def sentence_of(model: Model, given: Given) -> Given:
+    """The input itself or, of several sentences, the one that the visitor picks."""
+    parts = [part.text for part, _ in encoded(model, given).parts]
+    if len(parts) == 1:
+        return given
+    st.text(model.generate(encoded(model, given)).text)
+    index = st.selectbox(
+        "Translated one by one. Look inside:",
+        range(len(parts)),
+        format_func=lambda i: f"{i + 1}. {parts[i]}",
+    )
+    return Given(parts[index], parts[index])
+
+
+def show_notes(source: Encoded) -> None:
+    notes = [note for part, _ in source.parts for note in part.notes]
+    place = st.empty()  # always there, so that what follows keeps its place and state
+    if notes:
+        place.info(plain(" ".join(notes)), icon=":material/info:")
+
+
+def encoded(model: Model, given: Given, hide: Sequence[int] = ()) -> Encoded:
+    if given.is_example and not hide:
+        return _encode_example(model, given)
+    if "encode" not in st.session_state:
+        st.session_state["encode"] = lru_cache(KEPT_FOR_A_VISITOR)(_encode)
+    result: Encoded = st.session_state["encode"](model, given, tuple(hide))
+    return result
+
+
+def _encode(model: Model, given: Given, hide: tuple[int, ...] = ()) -> Encoded:
+    return model.encode(given.value, hide or None)
+
+
+_encode_example = lru_cache(128)(_encode)

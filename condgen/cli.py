@@ -1,0 +1,167 @@
+"""The `condgen` command. Results go to stdout; progress and refusals go to stderr."""
+
+import argparse
+import json
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import condgen
+from condgen import paths
+from condgen.errors import InputError
+from condgen.views.report import describe_figures
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    if options.encoder:
+        os.environ[paths.ENCODER_VARIABLE] = str(options.encoder.resolve())
+    try:
+        options.command(options)
+    except InputError as error:
+        print(f"condgen: {error}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"condgen: {error.filename or 'error'}: {error.strerror or error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def serve(options: argparse.Namespace) -> None:
+    if options.photos:
+        if not options.photos.is_dir():
+            raise InputError(f"{options.photos} is not a folder.")
+        os.environ[paths.PHOTOS_VARIABLE] = str(options.photos.resolve())
+    if folders := options.model:
+        for folder in folders:
+            condgen.load(folder)  # a broken one is reported here, and not in front of the class
+        os.environ[paths.MODELS_VARIABLE] = os.pathsep.join(str(f.resolve()) for f in folders)
+
+    from streamlit.web.cli import main as streamlit
+
+    port = [f"--server.port={options.port}"] if options.port else []
+    streamlit(["run", str(paths.ROOT / "demo_app.py"), *port], prog_name="streamlit")
+
+
+def run(options: argparse.Namespace) -> None:
+    model = condgen.load(options.model)
+    if options.score is None:
+        names = ("beam", "length_alpha", "temperature", "seed", "prefix")
+        trace = model.generate(options.input, **{name: getattr(options, name) for name in names})
+    else:
+        trace = model.score(options.input, options.score)
+    for note in trace.source.notes + ([] if trace.finished else ["Cut at the length limit."]):
+        print(note, file=sys.stderr)
+    text = trace.text if options.score is None else f"{trace.log_prob:.4f}"
+    _report(options, trace.report(), text)
+
+
+def models(options: argparse.Namespace) -> None:
+    from condgen.tasks.catalog import shipped
+    from condgen.tasks.checkpoint import read_card
+    from condgen.tasks.pretrained import encoder_folder
+
+    if options.download:
+        encoder_folder()
+    cards = [{"name": name} | read_card(folder) for name, folder in shipped().items()]
+    _report(options, cards, "\n".join(f"{card['name']:<20}{card['summary']}" for card in cards))
+
+
+def train(options: argparse.Namespace) -> None:
+    from condgen.tasks.catalog import recipe_for
+
+    recipe = recipe_for(options.model, options.data)
+    changes = {name: getattr(options, name) for name in ("epochs", "seed")}
+    plan = replace(recipe.plan, **{name: n for name, n in changes.items() if n is not None})
+    out = options.out or Path("runs") / options.model
+    replace(recipe, plan=plan).train(options.data, out)
+    _report(options, {"checkpoint": str(out)}, str(out))
+
+
+def evaluate(options: argparse.Namespace) -> None:
+    from condgen.tasks.catalog import folder_of, recipe_for
+    from condgen.tasks.checkpoint import write_card
+
+    model = condgen.load(options.model)
+    beam, alpha = model.check_settings(options.beam, options.length_alpha)
+    recipe = recipe_for(model.config["recipe"], options.data, model.config["task"])
+    figures = {"split": options.split, "beam": beam, "length exponent": alpha}
+    figures |= recipe.evaluate(model, options.data, options.split, beam=beam, length_alpha=alpha)
+    if options.record:
+        write_card(folder_of(options.model), model.card | {"figures": figures})
+    lines = describe_figures(figures).items()
+    _report(options, figures, "\n".join(f"{name or model.name}: {line}" for name, line in lines))
+
+
+def _report(options: argparse.Namespace, value: Any, text: str) -> None:
+    print(json.dumps(value, ensure_ascii=False) if options.json else text)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("condgen", description="Conditional generation, for teaching.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(command: Any, purpose: str, reports: bool = True) -> argparse.ArgumentParser:
+        sub = commands.add_parser(command.__name__, help=purpose, description=purpose)
+        sub.set_defaults(command=command)
+        sub.add_argument("--encoder", type=Path, metavar="DIR", help="the photo encoder's folder")
+        if reports:
+            sub.add_argument("--json", action="store_true", help="print JSON")
+        return sub
+
+    def add_model_and_search(sub: argparse.ArgumentParser) -> None:
+        sub.add_argument("model", help="a shipped model, or a checkpoint folder")
+        sub.add_argument("--beam", type=int, help="the beam width")
+        sub.add_argument("--length-alpha", type=float, help="the length exponent")
+
+    sub = add(serve, "Open the app.", reports=False)
+    sub.add_argument(
+        "--model",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="a checkpoint folder to offer too; may be repeated",
+    )
+    sub.add_argument("--photos", type=Path, metavar="DIR", help="a folder of example photos")
+    sub.add_argument("--port", type=_positive)
+
+    sub = add(run, "Run a model on one input.")
+    add_model_and_search(sub)
+    sub.add_argument("input", help="a photo's path, or the text itself")
+    sub.add_argument("--temperature", type=float, help="sample instead of searching")
+    sub.add_argument("--seed", type=int)
+    sub.add_argument("--prefix", default="", help="force the start of the output")
+    sub.add_argument("--score", metavar="OUTPUT", help="print log P of this output instead")
+
+    sub = add(models, "List the shipped models.")
+    sub.add_argument("--download", action="store_true", help="fetch the photo encoder now")
+
+    sub = add(train, "Train a model. Run it again to resume after an interruption.")
+    sub.add_argument("model", help="a recipe or, with a file of pairs, any name")
+    sub.add_argument(
+        "--data",
+        type=Path,
+        default=Path("data"),
+        help="the data folder, or a TSV or CSV file of pairs",
+    )
+    sub.add_argument("--out", type=Path, metavar="DIR", help="default: runs/MODEL")
+    sub.add_argument("--epochs", type=_positive)
+    sub.add_argument("--seed", type=int)
+
+    sub = add(evaluate, "Measure a model on held-out data.")
+    add_model_and_search(sub)
+    sub.add_argument("--data", type=Path, default=Path("data"), help="as for train")
+    sub.add_argument("--split", choices=["dev", "test"], default="test")
+    sub.add_argument("--record", action="store_true", help="write the figures to the model's card")
+    return parser

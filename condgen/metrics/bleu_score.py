@@ -1,0 +1,72 @@
+"""BLEU (Papineni et al. 2002), unsmoothed, with its working."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from condgen.errors import InputError
+from condgen.metrics.ngrams import NGram, Words, ngrams, words_of
+
+
+class Precision(NamedTuple):
+    matched: int  # after clipping
+    total: int
+
+
+@dataclass(frozen=True)
+class Bleu:
+    precisions: list[Precision]  # for 1-grams, 2-grams, …
+    candidate_length: int  # c
+    reference_length: int  # r
+
+    @property
+    def brevity_penalty(self) -> float:
+        """min(1, exp(1 − r/c))"""
+        if not self.candidate_length:
+            return 0.0
+        return min(1.0, math.exp(1 - self.reference_length / self.candidate_length))
+
+    @property
+    def score(self) -> float:
+        """The brevity penalty times the geometric mean of the precisions: 0 to 1."""
+        product = math.prod(matched / max(total, 1) for matched, total in self.precisions)
+        return self.brevity_penalty * math.pow(product, 1 / len(self.precisions))
+
+
+def bleu(candidate: str | Words, references: Sequence[str | Words], order: int = 4) -> Bleu:
+    """Score one sentence. Each n-gram counts at most as often as in any one reference."""
+    if not references:
+        raise InputError("BLEU needs at least one reference.")
+    words = words_of(candidate)
+    answers = [words_of(r) for r in ([references] if isinstance(references, str) else references)]
+    precisions = []
+    for n in range(1, order + 1):
+        allowed: Counter[NGram] = Counter()
+        for answer in answers:
+            allowed |= ngrams(answer, n)
+        counts = ngrams(words, n)
+        precisions.append(Precision((counts & allowed).total(), counts.total()))
+    closest = min(map(len, answers), key=lambda length: (abs(length - len(words)), length))
+    return Bleu(precisions, len(words), closest)
+
+
+def corpus_bleu(
+    candidates: Sequence[str | Words], references: Sequence[Sequence[str | Words]], order: int = 4
+) -> Bleu:
+    """Counts are summed over the sentences; their scores are not averaged."""
+    if len(candidates) != len(references):
+        raise InputError(f"There are {len(candidates)} outputs but {len(references)} references.")
+    each = [bleu(c, r, order) for c, r in zip(candidates, references, strict=True)]
+    return Bleu(
+        [
+            Precision(
+                sum(sentence.precisions[n].matched for sentence in each),
+                sum(sentence.precisions[n].total for sentence in each),
+            )
+            for n in range(order)
+        ],
+        sum(sentence.candidate_length for sentence in each),
+        sum(sentence.reference_length for sentence in each),
+    )

@@ -1,0 +1,134 @@
+"""The record of one run of a model. Views, the command line and tests only read it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from condgen.search.protocol import Floats
+from condgen.search.tree import Fate, Search
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+@dataclass(frozen=True)
+class Input:
+    """One photo or sentence, as the model read it. Lists of numbers are source positions."""
+
+    tokens: list[str] | None = None
+    photo: Image | None = None
+    grid: tuple[int, int] | None = None
+    text: str = ""
+    unknown: list[int] = field(default_factory=list)
+    hidden: list[int] = field(default_factory=list)
+    blocked: list[int] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what the user should know of the reading
+
+    @property
+    def positions(self) -> int:
+        return self.grid[0] * self.grid[1] if self.grid else len(self.tokens or [])
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    text: str
+    tokens: list[str]  # without BOS and EOS
+    log_prob: float  # with EOS
+    finished: bool  # False if the length limit cut the output off
+    unknown: list[int]  # which of `tokens` were given by the user and are not in the vocabulary
+    attention: Floats | None = field(repr=False)  # (tokens, source positions)
+    source: Input = field(repr=False)
+    search: Search | None = field(repr=False)  # None for several sentences: see `parts`
+    sentences: Sequence[Trace] = field(default=(), repr=False)
+
+    @property
+    def source_tokens(self) -> list[str] | None:
+        return self.source.tokens
+
+    @property
+    def grid(self) -> tuple[int, int] | None:
+        return self.source.grid
+
+    @property
+    def parts(self) -> list[Trace]:
+        """One Trace a sentence."""
+        return list(self.sentences) or [self]
+
+    @classmethod
+    def of_search(
+        cls,
+        search: Search,
+        source: Input,
+        join: Callable[[Sequence[str]], str],
+        unwritable: Sequence[int] = (),
+    ) -> Trace:
+        best = search.hypotheses[0]
+        finished = best.fate is Fate.FINISHED
+        path = best.path()
+        length = len(path) - finished
+        tokens = [node.piece for node in path[:length]]
+        unknown = [index for index, node in enumerate(path) if node.token in unwritable]
+        weights = [node.reading.weights for node in path if node.reading]
+        attention = np.stack(weights)[:length] if weights else None
+        return cls(join(tokens), tokens, best.total, finished, unknown, attention, source, search)
+
+    @classmethod
+    def of_sentences(cls, parts: Sequence[Trace]) -> Trace:
+        """Several sentences end to end. Each attends only to its own source tokens."""
+        if len(parts) == 1:
+            return parts[0]
+        tokens: list[str] = []
+        source_tokens: list[str] = []
+        unknown: list[int] = []
+        source_unknown: list[int] = []
+        blocks = []
+        width = sum(len(part.source_tokens or []) for part in parts)
+        for part in parts:
+            unknown += [len(tokens) + index for index in part.unknown]
+            source_unknown += [len(source_tokens) + index for index in part.source.unknown]
+            tokens += part.tokens
+            left = len(source_tokens)
+            source_tokens += part.source_tokens or []
+            if part.attention is not None:
+                blocks.append(np.pad(part.attention, [(0, 0), (left, width - len(source_tokens))]))
+        source = Input(
+            source_tokens,
+            text=" ".join(part.source.text for part in parts),
+            unknown=source_unknown,
+            notes=[note for part in parts for note in part.source.notes],
+        )
+        return cls(
+            text=" ".join(part.text for part in parts),
+            tokens=tokens,
+            log_prob=sum(part.log_prob for part in parts),
+            finished=all(part.finished for part in parts),
+            unknown=unknown,
+            attention=np.concatenate(blocks) if blocks else None,
+            source=source,
+            search=None,
+            sentences=parts,
+        )
+
+    def report(self) -> dict[str, Any]:
+        """The main fields as plain values, for `condgen run --json`."""
+        return {
+            "text": self.text,
+            "tokens": self.tokens,
+            "log_prob": self.log_prob,
+            "finished": self.finished,
+            "unknown": self.unknown,
+            "source_tokens": self.source_tokens,
+            "source_unknown": self.source.unknown,
+            "notes": self.source.notes,
+            "grid": self.grid,
+            "attention": None if self.attention is None else self.attention.tolist(),
+        }
+
+    def _repr_html_(self) -> str:
+        from condgen.views.notebook import notebook_html
+
+        return notebook_html(self)

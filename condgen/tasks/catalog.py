@@ -1,0 +1,63 @@
+"""Which models there are, and how one is loaded."""
+
+import os
+from pathlib import Path
+
+from condgen.errors import InputError
+from condgen.paths import CHECKPOINTS
+from condgen.tasks import captioning_recipe, dates, translation
+from condgen.tasks.captioning import Captioner
+from condgen.tasks.checkpoint import Checkpoint, blaming, read_weights
+from condgen.tasks.model import Model
+from condgen.tasks.recipe import Recipe
+
+TASKS: dict[str, type[Model]] = {
+    "captioning": Captioner,
+    "translation": translation.Translator,
+    "dates": dates.DateReader,
+}
+RECIPES: dict[str, Recipe] = {
+    recipe.name: recipe
+    for recipe in (*captioning_recipe.RECIPES, *translation.RECIPES, *dates.RECIPES)
+}
+
+
+def shipped() -> dict[str, Path]:
+    """The folder of each model that comes with condgen, in the order of the lessons."""
+    return {n: CHECKPOINTS / n for n in RECIPES if (CHECKPOINTS / n / "config.json").exists()}
+
+
+def folder_of(name: str | os.PathLike[str]) -> Path:
+    if isinstance(name, str) and name in shipped():
+        return shipped()[name]
+    if not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir raises on an overlong name)
+        raise InputError(
+            f"There is no model {os.fspath(name)!r}. "
+            f"Give a checkpoint folder, or one of: {', '.join(shipped())}."
+        )
+    return Path(name)
+
+
+def load(name: str | os.PathLike[str]) -> Model:
+    """A shipped model by its name, or the one in a checkpoint folder."""
+    folder = folder_of(name)
+    checkpoint = Checkpoint.read(folder)
+    with blaming(folder / "config.json"):
+        if checkpoint.config["task"] not in TASKS:
+            raise ValueError(f"unknown task {checkpoint.config['task']!r}")
+        model = TASKS[checkpoint.config["task"]](checkpoint)
+        model.check_settings()
+    read_weights(folder, model.network)
+    return model
+
+
+def recipe_for(name: str, data: Path, task: str = "translation") -> Recipe:
+    """The recipe `name` or, if `data` is a file, the one for a teacher's own pairs."""
+    if data.is_file() and task == "translation":
+        return translation.OWN_PAIRS
+    if name not in RECIPES:
+        known = ", ".join(RECIPES)
+        raise InputError(
+            f"{data} is not a file of sentence pairs, and {name!r} is not one of: {known}."
+        )
+    return RECIPES[name]

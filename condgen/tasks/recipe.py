@@ -1,0 +1,73 @@
+"""A recipe binds data, a model and a plan, and trains them into a checkpoint."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from condgen.models.decoder import DecoderConfig
+from condgen.tasks.model import Model
+from condgen.training.loop import Material, Plan, fit
+from condgen.training.objectives import teacher_forcing
+
+Figures = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(ABC):
+    name: str
+    summary: str
+    data: str  # with credit
+    terms: str
+    decoder: DecoderConfig
+    plan: Plan
+    beam: int
+    length_alpha: float
+
+    @abstractmethod
+    def prepare(self, data: Path) -> tuple[Model, Material]:
+        """An untrained model, and what it will learn from."""
+
+    @abstractmethod
+    def evaluate(self, model: Model, data: Path, split: str, **settings: Any) -> Figures:
+        """Measure `model` on "dev" or "test". `settings` go to its `generate`."""
+
+    def config(self, task: str, **more: Any) -> dict[str, Any]:
+        return {
+            "task": task,
+            "recipe": self.name,
+            "beam": self.beam,
+            "length_alpha": self.length_alpha,
+            "decoder": asdict(self.decoder),
+            **more,
+        }
+
+    def train(self, data: Path, out: Path) -> None:
+        """Write a checkpoint to `out`. Run again after an interruption, it resumes."""
+        torch.manual_seed(self.plan.seed)
+        model, material = self.prepare(data)
+        # Named after the run, so that another recipe or corpus never resumes from it.
+        run = repr((model.config, self.plan, material.size, model.vocabulary.pieces))
+        snapshot = out / f"unfinished-{hashlib.sha256(run.encode()).hexdigest()[:8]}.safetensors"
+        out.mkdir(parents=True, exist_ok=True)
+
+        objective = partial(teacher_forcing, label_smoothing=self.plan.label_smoothing)
+        history = fit(model.network, material, objective, self.plan, snapshot)
+        model.checkpoint.card = {
+            "summary": self.summary,
+            "data": self.data,
+            "terms": self.terms,
+            "training": {
+                "examples": material.size,
+                "parameters": sum(p.numel() for p in model.network.parameters()),
+                **asdict(self.plan),
+                "history": history,
+            },
+            "figures": {},
+        }
+        model.checkpoint.write(out, model.network)
+        snapshot.unlink()

@@ -1,0 +1,100 @@
+"""The one training loop."""
+
+import random
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from tqdm import tqdm
+
+from condgen.data.batches import Batch, Example, collate, group
+from condgen.models.encoder_decoder import EncoderDecoder
+from condgen.models.precision import has_fast_bfloat16
+from condgen.training.objectives import Objective, teacher_forcing
+from condgen.training.optimisers import build_optimisers, learning_rate_factor
+from condgen.training.snapshots import History, restore_snapshot, save_snapshot
+
+
+@dataclass(frozen=True)
+class Plan:
+    epochs: int
+    batch_tokens: int
+    learning_rate: float
+    weight_decay: float = 0.1
+    label_smoothing: float = 0.1
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Material:
+    """What a run learns from."""
+
+    draw_epoch: Callable[[random.Random], Sequence[Example]]
+    augment: Callable[[Tensor], Tensor]  # changes a batch's sources at random
+    dev: Sequence[Example]
+    size: int  # how many different training examples there are
+
+
+def fit(
+    network: EncoderDecoder, material: Material, objective: Objective, plan: Plan, snapshot: Path
+) -> History:
+    """Train, going on from `snapshot` if it exists, and renew it after every epoch."""
+    optimisers = build_optimisers(network, plan.weight_decay)
+    history = restore_snapshot(snapshot, network, optimisers) if snapshot.exists() else []
+    for epoch in range(len(history), plan.epochs):
+        # Seeded by epoch, so that a resumed run repeats an uninterrupted one.
+        rng = random.Random(f"{plan.seed} {epoch}")
+        torch.manual_seed(rng.getrandbits(32))
+        started = time.perf_counter()
+        groups = group(material.draw_epoch(rng), plan.batch_tokens, rng)
+        label = f"Epoch {epoch + 1}/{plan.epochs}"
+        total_loss = total_tokens = 0.0
+        network.train()
+        for index, examples in enumerate(tqdm(groups, label, leave=False, disable=None)):
+            sources, outputs = collate(examples)
+            batch = Batch(material.augment(sources), outputs)
+            with torch.autocast("cpu", enabled=has_fast_bfloat16()):
+                losses = objective(network, batch)
+            # A fixed divisor gives every token the same say, in small batches too.
+            (losses.sum() / plan.batch_tokens).backward()  # type: ignore[no-untyped-call]
+            progress = (epoch + (index + 0.5) / len(groups)) / plan.epochs
+            _update(network, optimisers, plan.learning_rate * learning_rate_factor(progress))
+            total_loss += losses.sum().item()
+            total_tokens += len(losses)
+
+        loss, dev_loss = total_loss / total_tokens, cross_entropy_on(network, material.dev)
+        seconds = time.perf_counter() - started
+        history.append(
+            {"loss": round(loss, 4), "dev_loss": round(dev_loss, 4), "seconds": round(seconds, 1)}
+        )
+        save_snapshot(snapshot, network, optimisers, history)
+        print(
+            f"{label}: loss {loss:.3f}, dev loss {dev_loss:.3f}, {seconds:.0f} s", file=sys.stderr
+        )
+    network.eval()
+    return history
+
+
+def _update(
+    network: EncoderDecoder, optimisers: Sequence[torch.optim.Optimizer], learning_rate: float
+) -> None:
+    torch.nn.utils.clip_grad_norm_(network.parameters(), max_norm=1.0)
+    for optimiser in optimisers:
+        optimiser.param_groups[0]["lr"] = learning_rate
+        optimiser.step()
+        optimiser.zero_grad()
+
+
+@torch.no_grad()
+def cross_entropy_on(network: EncoderDecoder, examples: Sequence[Example]) -> float:
+    """Nats a token, without dropout or label smoothing."""
+    network.eval()
+    losses = []
+    for batch in map(collate, group(examples, tokens=4000, rng=random.Random(0))):
+        with torch.autocast("cpu", enabled=has_fast_bfloat16()):
+            losses.append(teacher_forcing(network, batch))
+    return torch.cat(losses).mean().item()

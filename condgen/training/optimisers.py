@@ -1,0 +1,24 @@
+"""How the weights are updated."""
+
+from torch import nn, optim
+
+WARM_UP = 0.05
+
+
+def build_optimisers(network: nn.Module, weight_decay: float) -> list[optim.Optimizer]:
+    """Muon for the weight matrices, AdamW for embeddings and biases.
+
+    Muon orthogonalises each update. On a budget of minutes it gets much further than AdamW alone.
+    """
+    tables = {m.weight for m in network.modules() if isinstance(m, nn.Embedding)}
+    matrices = [p for p in network.parameters() if p.ndim == 2 and p not in tables]
+    others = [p for p in network.parameters() if p.ndim != 2 or p in tables]
+    return [
+        optim.Muon(matrices, weight_decay=weight_decay, adjust_lr_fn="match_rms_adamw"),
+        optim.AdamW(others, weight_decay=weight_decay, betas=(0.9, 0.98), fused=True),
+    ]
+
+
+def learning_rate_factor(progress: float) -> float:
+    """Rises from 0 to 1 over the warm-up, then falls back to 0 as `progress` reaches 1."""
+    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))

@@ -1,0 +1,1 @@
+"""Trace → data for a browser viewer, a Plotly chart or a Matplotlib figure."""

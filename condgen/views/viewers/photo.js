@@ -1,0 +1,142 @@
+// A photo, its caption, and where each word looked.
+import { choice, html, refill } from "./dom.js";
+import { argmax, fixed, peak, sum } from "./numbers.js";
+import { readPanes, rivals, sideColumn, stepAt, stepHeading, tokenClasses, totalWorking, undoButton, weightWorking } from "./output.js";
+import { overlay, spotlightScale } from "./overlay.js";
+import { player } from "./player.js";
+import { followPointer, regionBox } from "./regions.js";
+
+const PHOTO_HEIGHT = 420;
+const THUMBNAIL_HEIGHT = 96;
+
+export function mount(root, data, { send, memory }) {
+  const settings = (memory.settings ??= { grid: "smooth", opacity: 0.85, tool: "inspect" });
+  const panes = readPanes(data.panes);
+  const edited = panes.at(-1);
+  let pinned = { pane: edited, index: data.focus ?? subjectWord(edited), region: null };
+
+  const show = (change = {}) => {
+    const state = { ...pinned, ...change };
+    for (const view of views) view.show(state);
+    showPanel(panel, state, send);
+  };
+  const pin = (change) => {
+    pinned = { ...pinned, ...change };
+    controls.jump(pinned.index);
+  };
+  const actions = { show, pin, send, settings, edited };
+  const views = panes.map((pane) => paneView(pane, actions));
+  const panel = html("aside", { class: "panel" });
+  const sheet = contactSheet(edited, actions);
+  const controls = player(root, {
+    count: Math.max(...panes.map((pane) => pane.steps.length)),
+    index: pinned.index,
+    delay: 900,
+    onStep: (index) => {
+      pinned.index = index;
+      show();
+    },
+  });
+  const restyle = (change) => {
+    Object.assign(settings, change);
+    root.style.setProperty("--opacity", settings.opacity);
+    root.dataset.tool = settings.tool;
+    sheet.draw();
+    show();
+  };
+
+  refill(root,
+    html("div", { class: "toolbar" },
+      controls.element,
+      choice("Overlay", { smooth: "Smooth", raw: "Raw grid" }, settings.grid, (grid) => restyle({ grid })),
+      html("label", {}, "Opacity", html("input", {
+        type: "range", min: 0, max: 1, step: 0.05, value: settings.opacity, class: "short",
+        oninput: ({ target }) => restyle({ opacity: target.value }),
+      })),
+      send && choice("Pointer", { inspect: "Inspect", brush: "Brush to hide" }, settings.tool,
+        (tool) => restyle({ tool })),
+      data.edited && undoButton(send)),
+    html("div", { class: "stage" }, views.map((view) => view.element), sideColumn(panel, data, send)),
+    sheet.element);
+  restyle({});
+}
+
+/** A sure word that looks at the middle of the photo is likely its subject: a good first picture. */
+function subjectWord({ steps, source: { grid: [rows, columns] } }) {
+  const central = (index, count) => Math.sin((Math.PI * (index + 0.5)) / count);
+  const inMiddle = (weights) =>
+    sum(weights.map((weight, i) => weight * central(Math.floor(i / columns), rows) * central(i % columns, columns)));
+  const isWord = ({ end, label }) => !end && label.length > 2 && !["the", "and", "with"].includes(label);
+  return argmax(steps.map((step) => (isWord(step) ? Math.exp(step.logP) * inMiddle(step.weights) ** 2 : 0)));
+}
+
+function paneView(pane, actions) {
+  const { show, pin, settings } = actions;
+  const picture = overlay(pane.source, PHOTO_HEIGHT);
+  const cursor = html("div", { class: "cursor" });
+  picture.element.append(cursor);
+  followPointer(picture.element, pane, actions);
+
+  const words = pane.steps.map((step, index) =>
+    html("button", {
+      class: tokenClasses(step),
+      onpointerenter: () => show({ pane, index }),
+      onclick: () => pin({ pane, index }),
+    }, step.label));
+  const element = html("figure", { class: "pane" },
+    pane.title && html("h4", {}, pane.title),
+    picture.element,
+    html("figcaption", { onpointerleave: () => show() }, words.map((word) => [word, " "])),
+    totalWorking(pane));
+
+  return {
+    element,
+    show({ index, region }) {
+      const current = stepAt(pane, index);
+      picture.draw(current.weights, settings.grid === "smooth");
+      const read = pane.steps.map((step) => (region === null ? 0 : step.weights[region]));
+      const most = peak(read) || 1;
+      words.forEach((word, i) => {
+        word.setAttribute("aria-current", pane.steps[i] === current);
+        word.style.setProperty("--share", read[i] / most);
+        word.dataset.weight = region === null ? "" : fixed(read[i], 3).replace(/^0/, "");
+      });
+      cursor.style.cssText = region === null ? "display: none" : regionBox(region, pane.source.grid);
+    },
+  };
+}
+
+function showPanel(panel, { pane, index, region }, send) {
+  const step = stepAt(pane, index);
+  const shown = region ?? argmax(step.weights);
+  const columns = pane.source.grid[1];
+  refill(panel,
+    stepHeading(pane, step),
+    html("h5", {}, send ? "Next word: click one to force it" : "Next word"),
+    rivals(pane, step, send),
+    html("h5", {}, "Attention"),
+    spotlightScale(step.weights),
+    html("p", { class: "working" },
+      `${region === null ? "Brightest" : "This"} region: `,
+      `row ${Math.floor(shown / columns) + 1}, column ${(shown % columns) + 1}`, html("br"),
+      html("span", { class: "number" }, `e = zᵀWh = ${fixed(step.scores[shown])}`, html("br"),
+        weightWorking(step, shown, pane.source.blocked))),
+    html("p", { class: "quiet" }, region === null
+      ? "Point at a region to see which words read it. Drag to hide it."
+      : "Under each word: its weight on this region."));
+}
+
+function contactSheet(pane, { pin, settings }) {
+  const frames = pane.steps.map(() => overlay(pane.source, THUMBNAIL_HEIGHT));
+  let drawn = null;
+  return {
+    element: html("div", { class: "sheet" }, frames.map((frame, index) =>
+      html("button", { onclick: () => pin({ pane, index }) },
+        html("span", {}, pane.steps[index].label), frame.element))),
+    draw() {
+      if (drawn === settings.grid) return;
+      drawn = settings.grid;
+      frames.forEach((frame, index) => frame.draw(pane.steps[index].weights, drawn === "smooth"));
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import streamlit as st
+
+from condgen.app import inputs, lesson, library, viewer
+from condgen.app.card import card_button
+from condgen.app.links import beam_search_button
+from condgen.app.runs import encoded
+from condgen.app.what_if import explore
+from condgen.models.attention import Attention, BilinearMatch, CosineMatch, DotMatch, NetworkMatch
+from condgen.tasks.dates import MONTH, month_without_each
+from condgen.views.attention import attention_data
+from condgen.views.charts import probability_bars
+from condgen.views.encoding import source_labels
+
+MATCHES = {
+    "Cosine": "dates-cosine",
+    "Dot": "dates-dot",
+    "Bilinear": "dates-bilinear",
+    "Small network": "dates-network",
+    "Bilinear, no softmax": "dates-no-softmax",
+}
+
+heading = lesson.heading("dates")
+model = library.model("dates")
+rivals = {title: library.model(name) for title, name in MATCHES.items()}
+beam_search_button(heading, model)
+card_button(heading, model, *rivals.values())
+
+date = inputs.text_input(model, "A date from 1900 to 2099")
+with lesson.refusals():
+    what_if = explore("dates", model, date, own="answer", tool="hide")
+
+    st.subheader("Mask each character in turn", anchor=False)
+    source = encoded(model, date)
+    answer = model.generate(source)
+    bars = probability_bars(
+        source_labels(answer.source)[:-1],
+        month_without_each(model, source),
+        x="The character that is masked",
+        y=f"P(month is {answer.text[MONTH]})",
+    )
+    st.plotly_chart(bars, config={"displayModeBar": False})
+
+    st.subheader("Match functions side by side", anchor=False)
+    st.caption("Five small models that were trained alike. Your masks apply to them too.")
+    traces = {
+        f"{title} ({rival.card['figures']['exact %']}% right)": rival.generate(
+            encoded(rival, date, what_if.hide)
+        )
+        for title, rival in rivals.items()
+    }
+    viewer.show("alignment", attention_data(traces, MONTH.stop - 1) | {"compare": True}, "matches")
+
+lesson.ending("dates", Attention.forward, CosineMatch, DotMatch, BilinearMatch, NetworkMatch)

@@ -1,0 +1,43 @@
+import pytest
+from playwright.sync_api import expect
+
+import condgen
+from condgen.app.course import LESSONS
+from tools.browser import PROJECTOR, server
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.stem)
+def test_a_lesson_opens_on_a_picture_above_the_fold(visit, lesson):
+    page = visit(lesson.stem)
+    expect(page.locator("h1")).to_have_text(lesson.title)
+    picture = page.locator(".viewer :is(svg, .overlay)").first.bounding_box()
+    assert picture["y"] + picture["height"] <= PROJECTOR["height"]
+    expect(page.get_by_role("heading", name="Try this")).to_be_attached()
+    page.get_by_text("The code that ran").click()
+    expect(page.locator("pre").first).to_contain_text("def ")
+
+
+def test_home_has_a_live_picture_and_leads_to_every_lesson(visit):
+    page = visit("")
+    expect(page.locator(".result")).to_have_text("Jane is visiting Africa in September")
+    for lesson in LESSONS:
+        expect(
+            page.get_by_test_id("stMain").get_by_role("link", name=lesson.title)
+        ).to_be_in_viewport()
+
+
+def test_without_the_encoder_only_captioning_stops(visit, tmp_path):
+    with server("--encoder", str(tmp_path)) as (address, _):
+        page = visit("captioning", address)
+        expect(page.get_by_role("alert")).to_contain_text("condgen models --download")
+        page.get_by_role("link", name="Dates").click()
+        expect(page.locator(".result").first).to_have_text("1979-05-03")
+
+
+def test_a_trace_draws_itself_in_a_notebook(visit, captioner, cat):
+    page = visit("")
+    text = condgen.load("fr-en").generate("J'aime </script> les chats.")
+    page.set_content(captioner.generate(cat)._repr_html_() + text._repr_html_())
+    photo, alignment = (page.frame_locator("iframe").nth(index) for index in (0, 1))
+    expect(photo.locator("figcaption")).to_contain_text("cat")
+    expect(alignment.locator(".result")).to_have_text(text.text)

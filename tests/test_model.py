@@ -1,0 +1,162 @@
+"""What `generate` and `score` promise, on the shipped checkpoints."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from condgen import InputError
+from condgen.search.tree import Fate
+from condgen.tasks.catalog import shipped
+
+FRENCH = "Mon frère a perdu les clés de sa voiture."
+TEXTS = {"zh": "我的哥哥丢了他的钥匙。", "fr": FRENCH, "da": "Friday 7 Oct 1988"}
+
+
+@pytest.fixture
+def french(load):
+    return load("fr-en-attention")
+
+
+@pytest.fixture(params=list(shipped()))
+def model_and_source(request, load, photos):
+    model = load(request.param)
+    return model, model.encode(TEXTS.get(request.param[:2], photos["coffee"]))
+
+
+def test_every_hypothesis_equals_a_fresh_score_of_it(model_and_source):
+    model, source = model_and_source
+    search = model.generate(source, beam=4).search
+    finished = [node for step in search.steps for node in step if node.fate is Fate.FINISHED]
+    dropped = [node for node in search.steps[2] if node.piece != "</s>"][-2:]
+    assert finished
+    for node in finished + dropped:
+        path = node.path()
+        scored = model.score(source, [step.piece for step in path if step.piece != "</s>"])
+        for searched, again in zip(path, scored.search.hypotheses[0].path(), strict=False):
+            assert searched.total == pytest.approx(again.total, abs=1e-3)
+            if scored.attention is not None:
+                assert searched.reading.weights == pytest.approx(again.reading.weights, abs=1e-3)
+
+
+def test_the_trace_has_the_promised_shapes(model_and_source):
+    model, source = model_and_source
+    trace, config = model.generate(source), model.network.decoder.config
+    assert trace.finished and trace.log_prob < 0 and trace.parts == [trace]
+    assert not {"<s>", "</s>", "<unk>"} & set(trace.tokens)
+    assert json.loads(json.dumps(trace.report()))["text"] == trace.text
+    if config.context != "attention":
+        assert trace.attention is None
+    else:
+        columns = 16 * 16 if trace.grid else len(trace.source_tokens)
+        assert trace.attention.shape == (len(trace.tokens), columns)
+        assert np.allclose(trace.attention.sum(axis=1), 1, atol=1e-4) == config.softmax
+
+
+def test_shipped_cards_hold_test_figures_at_the_default_settings(model_and_source):
+    model, _ = model_and_source
+    figures = model.card["figures"]
+    assert (figures["split"], figures["beam"], figures["length exponent"]) == (
+        "test",
+        model.beam,
+        model.length_alpha,
+    )
+    assert (shipped()[model.name] / "weights.safetensors").stat().st_size < 25e6
+
+
+def test_a_search_in_which_nothing_ends_is_labelled(french):
+    trace = french.generate(FRENCH, max_length=3)
+    assert not trace.finished
+    assert len(trace.tokens) == len(trace.attention) == 3
+
+
+def test_sampling_repeats_with_its_seed_and_is_greedy_at_zero(french):
+    def draw(seed):
+        return french.generate(FRENCH, temperature=1.2, seed=seed).text
+
+    assert draw(1) == draw(1)
+    assert len(set(map(draw, range(6)))) > 1
+    greedy = french.generate(FRENCH, beam=1).text
+    assert french.generate(FRENCH, temperature=0).text == greedy
+    assert french.generate(FRENCH, temperature=1e-300).text == greedy
+
+
+def test_hiding_equals_an_unknown_token_and_blocking_only_zeroes_weights(load):
+    model = load("zh-en")
+    hidden, unknown = model.generate("我喜欢猫", hide=[3]), model.generate("我喜欢☃")
+    assert (hidden.text, hidden.log_prob) == (unknown.text, unknown.log_prob)
+    blocked = model.generate("我喜欢猫", block=[3])
+    assert not blocked.attention[:, 3].any()
+    assert hidden.attention[:, 3].any()
+
+
+def test_weights_set_by_hand_change_that_step_and_none_before(french):
+    plain = french.generate(FRENCH)
+    weights = np.zeros(len(plain.source_tokens))
+    weights[[0, -2]] = 3, 1
+    edited = french.score(FRENCH, plain.tokens, attention={2: weights})
+    assert edited.attention[2] == pytest.approx(weights / 4)
+    before, after = (trace.search.hypotheses[0].path() for trace in (plain, edited))
+    assert after[1].total == pytest.approx(before[1].total, abs=1e-4)
+    assert after[2].log_prob < before[2].log_prob
+
+
+def test_one_model_serves_many_threads(french):
+    sentences = [FRENCH, "J'ai faim.", "Où est la gare ?", "Elle chante bien."] * 3
+
+    def translate(sentence):
+        return french.generate(sentence).tokens
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(translate, sentences)) == list(map(translate, sentences))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"beam": 0},
+        {"beam": 2.5},
+        {"beam": 10**6},
+        {"length_alpha": float("nan")},
+        {"temperature": -1},
+        {"temperature": 1, "beam": 3},
+        {"temperature": 1, "seed": -1},
+        {"max_length": 0},
+        {"prefix": "a " * 300},
+        {"prefix": [1, 2]},
+        {"prefix": "My brother lost", "max_length": 1},
+        {"hide": [99]},
+        {"hide": 3},
+        {"hide": [True]},
+        {"block": range(3)},
+        {"attention": [1]},
+        {"attention": {0: [1]}},
+        {"attention": {0: [0, 0, 0]}},
+        {"attention": {0: [1, float("inf"), 0]}},
+    ],
+    ids=lambda options: str(options)[:40],
+)
+def test_bad_options_are_refused(french, options):
+    with pytest.raises(InputError):
+        french.generate("je suis", **options)
+
+
+def test_an_encoding_belongs_to_its_model(french, load):
+    with pytest.raises(InputError, match="Another model"):
+        load("fr-en").generate(french.encode(FRENCH))
+
+
+def test_a_model_without_attention_says_so(load):
+    with pytest.raises(InputError, match="no attention"):
+        load("fr-en-first-state").generate(FRENCH, block=[0])
+
+
+def test_the_library_needs_neither_streamlit_nor_transformers():
+    code = (
+        "import condgen, sys; condgen.load('dates').generate('3 May 1979');"
+        "print({'streamlit', 'transformers'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
