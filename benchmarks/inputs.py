@@ -1,5 +1,7 @@
 """Inputs that are no preset, and that nothing was tuned on."""
 
+import random
+
 import numpy as np
 from PIL import Image
 
@@ -9,8 +11,8 @@ FRENCH = [
     "Mon voisin m'a dit hier soir qu'il voulait vendre sa maison pour partir vivre en Australie.",
     "Si tu avais fermé la fenêtre avant de sortir, le chat ne serait pas monté sur le toit.",
     "Les enfants qui jouaient dans le jardin sont rentrés dès que la pluie a commencé à tomber.",
-    "Je ne comprends toujours pas pourquoi elle a refusé le travail que son oncle lui avait proposé.",
-    "Nous avons attendu le médecin pendant deux heures, mais personne ne nous a dit ce qui se passait.",
+    "Je ne comprends toujours pas pourquoi elle a refusé le travail proposé par son oncle.",
+    "Nous avons attendu le médecin pendant deux heures, mais personne ne nous a rien expliqué.",
 ]
 
 
@@ -21,3 +23,10 @@ def phone_photo(width: int, example: str = "coffee") -> Image.Image:
     )
     noise = np.random.default_rng(0).integers(-9, 10, (*pixels.shape[:2], 1), dtype=np.int16)
     return Image.fromarray((pixels + noise).clip(0, 255).astype(np.uint8))
+
+
+def story(sentences: int) -> str:
+    rng = random.Random(sentences)
+    names, places = ["Amara", "Tom", "Li", "Mary"], ["shed", "kitchen", "town hall", "beach"]
+    moves = [f"{rng.choice(names)} went to the {rng.choice(places)}." for _ in range(sentences)]
+    return "\n".join([*moves, f"Where is {moves[-1].split()[0]}?"])

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -12,7 +13,7 @@ import torch
 from transformers import Dinov2Model
 
 import condgen
-from benchmarks.inputs import FRENCH, phone_photo
+from benchmarks.inputs import FRENCH, phone_photo, story
 from condgen.app.presets import example_photos
 from condgen.tasks.pretrained import encoder_folder
 
@@ -72,6 +73,16 @@ def translation(sentence: str) -> None:
     )
 
 
+def memory() -> None:
+    model = condgen.load("memory")
+    words = torch.randint(4, 100, (1, 51, 6))
+    jobs = {
+        f"story of {n} sentences → answer": partial(model.generate, story(n)) for n in (5, 50, 320)
+    }
+    with torch.inference_mode():
+        compare(("the bare network on 50 sentences", lambda: model.network(words)), jobs, rounds=40)
+
+
 def commands() -> None:
     def python(*arguments: str) -> Callable[[], object]:
         return lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
@@ -92,4 +103,5 @@ if __name__ == "__main__":
         captioning(Path(scratch))
     for text in ("Merci.", FRENCH[0], ", et ".join(s.rstrip(".") for s in FRENCH[:4])):
         translation(text)
+    memory()
     commands()

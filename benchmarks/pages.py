@@ -9,7 +9,7 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from benchmarks.inputs import FRENCH, phone_photo
+from benchmarks.inputs import FRENCH, phone_photo, story
 from tools.browser import PROJECTOR, chromium, server, settle
 
 FRAME_MS = 16
@@ -109,6 +109,16 @@ def main() -> None:
                 open_lesson(page, title)
             dates = ("9 Oct 2034", "Monday, the 1st of June 1987", "1999年12月31日")
             report("Enter → date's picture", median(enter(page, date) for date in dates), 300)
+
+            open_lesson(page, "Memory networks")
+            *facts, _ = story(320).splitlines()
+            page.get_by_label("Story").fill("\n".join([*facts[1:], "Amara took the guitar."]))
+            report(
+                "Enter → hops of 320 sentences",
+                until_redrawn(page, lambda: page.keyboard.press("Control+Enter")),
+                300,
+            )
+            events(page, "step its hops", ".player input", "input")
 
             if (status := Path(f"/proc/{process}/status")).exists():
                 kilobytes = int(re.findall(r"VmHWM:\s*(\d+)", status.read_text())[0])

@@ -50,8 +50,8 @@ def serve(options: argparse.Namespace) -> None:
 def run(options: argparse.Namespace) -> None:
     model = condgen.load(options.model)
     if options.score is None:
-        names = ("beam", "length_alpha", "temperature", "seed", "prefix")
-        trace = model.generate(options.input, **{name: getattr(options, name) for name in names})
+        search = _given(options, "beam", "length_alpha", "temperature", "seed", "prefix")
+        trace = model.generate(options.input, **search)
     else:
         trace = model.score(options.input, options.score)
     for note in trace.source.notes + ([] if trace.finished else ["Cut at the length limit."]):
@@ -75,8 +75,7 @@ def train(options: argparse.Namespace) -> None:
     from condgen.tasks.catalog import recipe_for
 
     recipe = recipe_for(options.model, options.data)
-    changes = {name: getattr(options, name) for name in ("epochs", "seed")}
-    plan = replace(recipe.plan, **{name: n for name, n in changes.items() if n is not None})
+    plan = replace(recipe.plan, **_given(options, "epochs", "seed"))
     out = options.out or Path("runs") / options.model
     replace(recipe, plan=plan).train(options.data, out)
     _report(options, {"checkpoint": str(out)}, str(out))
@@ -87,14 +86,18 @@ def evaluate(options: argparse.Namespace) -> None:
     from condgen.tasks.checkpoint import write_card
 
     model = condgen.load(options.model)
-    beam, alpha = model.check_settings(options.beam, options.length_alpha)
+    settings = model.settings(**_given(options, "beam", "length_alpha"))
     recipe = recipe_for(model.config["recipe"], options.data, model.config["task"])
-    figures = {"split": options.split, "beam": beam, "length exponent": alpha}
-    figures |= recipe.evaluate(model, options.data, options.split, beam=beam, length_alpha=alpha)
+    figures = {"split": options.split, **settings}
+    figures |= recipe.evaluate(model, options.data, options.split, **settings)
     if options.record:
         write_card(folder_of(options.model), model.card | {"figures": figures})
     lines = describe_figures(figures).items()
     _report(options, figures, "\n".join(f"{name or model.name}: {line}" for name, line in lines))
+
+
+def _given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
 def _report(options: argparse.Namespace, value: Any, text: str) -> None:
@@ -141,7 +144,7 @@ def _parser() -> argparse.ArgumentParser:
     sub.add_argument("input", help="a photo's path, or the text itself")
     sub.add_argument("--temperature", type=float, help="sample instead of searching")
     sub.add_argument("--seed", type=int)
-    sub.add_argument("--prefix", default="", help="force the start of the output")
+    sub.add_argument("--prefix", help="force the start of the output")
     sub.add_argument("--score", metavar="OUTPUT", help="print log P of this output instead")
 
     sub = add(models, "List the shipped models.")

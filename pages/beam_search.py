@@ -3,23 +3,24 @@ import streamlit as st
 from condgen.app import inputs, lesson, library, viewer
 from condgen.app.card import card_button
 from condgen.app.links import SEARCHED
-from condgen.app.runs import encoded, sentence_of, show_notes
+from condgen.app.runs import encoded, sentence_of
 from condgen.app.toy_editor import edit_forks
 from condgen.search.beam import beam_search, can_beat, prune
 from condgen.search.frontier import Frontier
+from condgen.tasks.stepwise import StepwiseModel
 from condgen.tasks.toy_trees import TOY_TREES
 from condgen.views.tree import tree_data
 
 heading = lesson.heading("beam_search")
 name = heading.selectbox(
     "Search in",
-    [*TOY_TREES, *library.folders()],
+    [*TOY_TREES, *(name for name, task in library.tasks().items() if task != "memory")],
     format_func=lambda name: f"Toy tree: {name}" if name in TOY_TREES else f"Model: {name}",
     key=SEARCHED,
     width=290,
     persist_state="session",
 )
-model = None if name in TOY_TREES else library.model(name)
+model = None if name in TOY_TREES else library.model(name, StepwiseModel)
 width = heading.slider(
     "Beam width B",
     1,
@@ -53,8 +54,8 @@ else:
     card_button(card_column, model)
     with lesson.refusals():
         source = encoded(model, sentence_of(model, given))
-        show_notes(source)
         trace = model.generate(source, beam=width, length_alpha=alpha)
+        lesson.show_notes(trace.source.notes)
         greedy = model.generate(source, beam=1)
         viewer.show("tree", tree_data(trace, greedy, len(model.vocabulary)), "tree")
 

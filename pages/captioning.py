@@ -7,10 +7,13 @@ from condgen.app.what_if import explore
 from condgen.models.attention import Attention, BilinearMatch
 from condgen.models.decoder import Decoder
 from condgen.models.lstm import LSTM
+from condgen.tasks.captioning import Captioner
 
 heading = lesson.heading("captioning")
 names = ["caption-soft", *library.own_models("captioning")]
-model = library.model(inputs.model_choice(heading, "captioner", {name: name for name in names}))
+model = library.model(
+    inputs.model_choice(heading, "captioner", {name: name for name in names}), Captioner
+)
 beam_search_button(heading, model)
 card_button(heading, model)
 

@@ -6,7 +6,7 @@ from condgen.app.links import beam_search_button
 from condgen.app.runs import encoded
 from condgen.app.what_if import explore
 from condgen.models.attention import Attention, BilinearMatch, CosineMatch, DotMatch, NetworkMatch
-from condgen.tasks.dates import MONTH, month_without_each
+from condgen.tasks.dates import MONTH, DateReader, month_without_each
 from condgen.views.attention import attention_data
 from condgen.views.charts import probability_bars
 from condgen.views.encoding import source_labels
@@ -20,14 +20,14 @@ MATCHES = {
 }
 
 heading = lesson.heading("dates")
-model = library.model("dates")
-rivals = {title: library.model(name) for title, name in MATCHES.items()}
+model = library.model("dates", DateReader)
+rivals = {title: library.model(name, DateReader) for title, name in MATCHES.items()}
 beam_search_button(heading, model)
 card_button(heading, model, *rivals.values())
 
 date = inputs.text_input(model, "A date from 1900 to 2099")
 with lesson.refusals():
-    what_if = explore("dates", model, date, own="answer", tool="hide")
+    what_if = explore("dates", model, date, own="answer", tool="hide", opensOn=MONTH.stop - 1)
 
     st.subheader("Mask each character in turn", anchor=False)
     source = encoded(model, date)

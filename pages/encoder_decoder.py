@@ -2,9 +2,10 @@ import streamlit as st
 
 from condgen.app import inputs, lesson, library, viewer
 from condgen.app.card import card_button
-from condgen.app.runs import encoded, sentence_of, show_notes
+from condgen.app.runs import encoded, sentence_of
 from condgen.models.decoder import Decoder
 from condgen.models.text_encoder import TextEncoder
+from condgen.tasks.translation import Translator
 from condgen.views.charts import bleu_by_length
 from condgen.views.conditioning import conditioning_card
 from condgen.views.encoding import source_labels
@@ -17,17 +18,17 @@ WAYS = {
 }
 
 heading = lesson.heading("encoder_decoder")
-models = {title: library.model(name) for title, name in WAYS.items()}
+models = {title: library.model(name, Translator) for title, name in WAYS.items()}
 card_button(heading, *models.values())
 
 reader = models["Attention"]  # the four share one vocabulary
 text = inputs.text_input(reader, "A French sentence")
 with lesson.refusals():
     sentence = sentence_of(reader, text)
-    source = encoded(reader, sentence)
-    show_notes(source)
+    [(read, _)] = encoded(reader, sentence).parts
+    lesson.show_notes(read.notes)
     picture = st.container()
-    tokens = source_labels(source.parts[0][0])[:-1]
+    tokens = source_labels(read)[:-1]
     masked = st.pills(
         "What if: mask source tokens",
         range(len(tokens)),

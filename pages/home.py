@@ -7,8 +7,9 @@ from condgen.views.tree import tree_data
 
 lesson.heading("home")
 
-for column, entry in zip(st.columns(len(LESSONS), gap="small"), LESSONS, strict=True):
-    with column.container(border=True, height="stretch", gap="xxsmall"):
+lesson_map = st.grid(3, gap="xsmall")
+for entry in LESSONS:
+    with lesson_map.container(border=True, gap=None):
         st.page_link(entry.page(), label=f"**{entry.title}**")
         st.markdown(entry.question)
 

@@ -6,11 +6,12 @@ from condgen.app.what_if import explore
 from condgen.models.attention import Attention, BilinearMatch
 from condgen.models.decoder import Decoder
 from condgen.models.text_encoder import TextEncoder
+from condgen.tasks.translation import Translator
 
 heading = lesson.heading("translation")
 titles = {"zh-en": "Chinese", "fr-en": "French"}
 titles |= {name: name for name in library.own_models("translation")}
-model = library.model(inputs.model_choice(heading, "translator", titles))
+model = library.model(inputs.model_choice(heading, "translator", titles), Translator)
 beam_search_button(heading, model)
 card_button(heading, model)
 

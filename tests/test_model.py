@@ -21,7 +21,7 @@ def french(load):
     return load("fr-en-attention")
 
 
-@pytest.fixture(params=list(shipped()))
+@pytest.fixture(params=[name for name in shipped() if not name.startswith("memory")])
 def model_and_source(request, load, photos):
     model = load(request.param)
     return model, model.encode(TEXTS.get(request.param[:2], photos["coffee"]))
@@ -59,7 +59,7 @@ def test_the_trace_has_the_promised_shapes(model_and_source):
 def test_shipped_cards_hold_test_figures_at_the_default_settings(model_and_source):
     model, _ = model_and_source
     figures = model.card["figures"]
-    assert (figures["split"], figures["beam"], figures["length exponent"]) == (
+    assert (figures["split"], figures["beam"], figures["length_alpha"]) == (
         "test",
         model.beam,
         model.length_alpha,

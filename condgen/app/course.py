@@ -37,5 +37,6 @@ LESSONS = [
     ),
     Lesson("dates", "Dates", "calendar_month", "Attention", "Which letters decide the month?"),
     Lesson("captioning", "Captioning", "image", "Attention", "Where does each word look?"),
+    Lesson("memory", "Memory networks", "psychology", "Memory", "Which facts answer a question?"),
     BEAM_SEARCH,
 ]

@@ -3,7 +3,7 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -45,6 +45,12 @@ def refusals() -> Iterator[None]:
         yield
     except InputError as error:
         st.error(plain(str(error)), icon=":material/error:")
+
+
+def show_notes(notes: Sequence[str]) -> None:
+    place = st.empty()  # always there, so that what follows keeps its place and state
+    if notes:
+        place.info(plain(" ".join(notes)), icon=":material/info:")
 
 
 def ending(stem: str, *code: Callable[..., Any] | type) -> None:

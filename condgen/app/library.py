@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import condgen
 from condgen.errors import InputError
@@ -20,6 +20,7 @@ from condgen.paths import MODELS_VARIABLE
 if TYPE_CHECKING:
     from condgen.tasks.model import Model
 
+Kind = TypeVar("Kind", bound="Model")
 _loading = threading.Lock()
 
 
@@ -45,17 +46,26 @@ def folders() -> dict[str, Path]:
     return offered
 
 
+@cache
+def tasks() -> dict[str, str]:
+    """Each offered model's task, found without loading it."""
+    from condgen.tasks.checkpoint import read_config
+
+    return {name: read_config(folder)["task"] for name, folder in folders().items()}
+
+
 def own_models(task: str) -> list[str]:
     from condgen.tasks.catalog import shipped
 
-    return [
-        name for name in folders() if name not in shipped() and model(name).config["task"] == task
-    ]
+    own = folders().keys() - shipped().keys()
+    return [name for name, its_task in tasks().items() if name in own and its_task == task]
 
 
-def model(name: str) -> Model:
+def model(name: str, kind: type[Kind]) -> Kind:
     with _loading:
-        return _load(name)
+        loaded = _load(name)
+    assert isinstance(loaded, kind)
+    return loaded
 
 
 @cache
@@ -68,6 +78,7 @@ def _load(name: str) -> Model:
 def warm_up() -> None:
     """Fetch and run the slowest model before a visitor asks for it."""
     from condgen.app.presets import example_photos
+    from condgen.tasks.captioning import Captioner
     from condgen.tasks.pretrained import encoder_folder
 
     # Without the encoder the other lessons still work; the captioning page says how to get it.
@@ -76,4 +87,4 @@ def warm_up() -> None:
             encoder_folder(on_progress=lambda share: setattr(download, "share", share))
         finally:
             download.share = None
-        model("caption-soft").generate(next(iter(example_photos().values())))
+        model("caption-soft", Captioner).generate(next(iter(example_photos().values())))

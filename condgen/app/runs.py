@@ -6,13 +6,12 @@ from functools import lru_cache
 import streamlit as st
 
 from condgen.app.inputs import Given
-from condgen.app.lesson import plain
-from condgen.tasks.model import Encoded, Model
+from condgen.tasks.stepwise import Encoded, StepwiseModel
 
 KEPT_FOR_A_VISITOR = 12
 
 
-def sentence_of(model: Model, given: Given) -> Given:
+def sentence_of(model: StepwiseModel, given: Given) -> Given:
     """The input itself or, of several sentences, the one that the visitor picks."""
     parts = [part.text for part, _ in encoded(model, given).parts]
     if len(parts) == 1:
@@ -26,14 +25,7 @@ def sentence_of(model: Model, given: Given) -> Given:
     return Given(parts[index], parts[index])
 
 
-def show_notes(source: Encoded) -> None:
-    notes = [note for part, _ in source.parts for note in part.notes]
-    place = st.empty()  # always there, so that what follows keeps its place and state
-    if notes:
-        place.info(plain(" ".join(notes)), icon=":material/info:")
-
-
-def encoded(model: Model, given: Given, hide: Sequence[int] = ()) -> Encoded:
+def encoded(model: StepwiseModel, given: Given, hide: Sequence[int] = ()) -> Encoded:
     if given.is_example and not hide:
         return _encode_example(model, given)
     if "encode" not in st.session_state:
@@ -42,7 +34,7 @@ def encoded(model: Model, given: Given, hide: Sequence[int] = ()) -> Encoded:
     return result
 
 
-def _encode(model: Model, given: Given, hide: tuple[int, ...] = ()) -> Encoded:
+def _encode(model: StepwiseModel, given: Given, hide: tuple[int, ...] = ()) -> Encoded:
     return model.encode(given.value, hide or None)
 
 

@@ -7,11 +7,11 @@ import streamlit as st
 
 from condgen.app import viewer
 from condgen.app.inputs import Given
-from condgen.app.lesson import refusals
-from condgen.app.runs import encoded, show_notes
+from condgen.app.lesson import refusals, show_notes
+from condgen.app.runs import encoded
 from condgen.data.vocabulary import EOS, SPECIAL_PIECES
 from condgen.search.trace import Trace
-from condgen.tasks.model import Model
+from condgen.tasks.stepwise import StepwiseModel
 from condgen.views.attention import attention_data, viewer_for
 
 
@@ -55,7 +55,7 @@ class WhatIf:
         }
         return [edit for edit, is_made in made.items() if is_made]
 
-    def run(self, model: Model, **settings: Any) -> Trace:
+    def run(self, model: StepwiseModel, **settings: Any) -> Trace:
         source = encoded(model, self.about[1], self.hide)
         changes: dict[str, Any] = {"block": self.block or None, "attention": self.weights or None}
         if self.output:
@@ -65,7 +65,9 @@ class WhatIf:
         return model.generate(source, prefix=self.prefix, **changes, **settings)
 
 
-def explore(page: str, model: Model, given: Given, own: str, **viewer_options: Any) -> WhatIf:
+def explore(
+    page: str, model: StepwiseModel, given: Given, own: str, **viewer_options: Any
+) -> WhatIf:
     """The attention viewer, with a box for one's `own` output, and any edit beside the original."""
     state = st.session_state
 
@@ -76,9 +78,8 @@ def explore(page: str, model: Model, given: Given, own: str, **viewer_options: A
         reset()
     what_if: WhatIf = state[page]
 
-    source = encoded(model, given)
-    show_notes(source)
-    before = model.generate(source)
+    before = model.generate(encoded(model, given))
+    show_notes(before.source.notes)
     traces = {"": before}
     with st.container():
         if edits := what_if.edits():

@@ -21,6 +21,15 @@ class Batch(NamedTuple):
     outputs: Tensor  # (sources × answers, steps): BOS, the answer, EOS, then padding
 
 
+def mix(sets: Sequence[tuple[list[Example], float]], rng: random.Random) -> list[Example]:
+    """Each set repeated so many times; a fraction of a time is a random sample."""
+    return [
+        example
+        for part, repeats in sets
+        for example in part * int(repeats) + rng.sample(part, int(repeats % 1 * len(part)))
+    ]
+
+
 def group(examples: Sequence[Example], tokens: int, rng: random.Random) -> list[list[Example]]:
     """Shuffled groups of about `tokens` output tokens.
 

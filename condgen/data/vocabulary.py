@@ -40,18 +40,18 @@ class Vocabulary:
         return decoder.decode(list(pieces)) if decoder else " ".join(pieces)
 
     @classmethod
-    def of_words(cls, texts: Iterable[str], min_count: int) -> Self:
-        """Words that are separated by spaces."""
+    def of_words(cls, texts: Iterable[str], min_count: int, reserved: Sequence[str] = ()) -> Self:
+        """Words that are separated by spaces, and `reserved` pieces that no text contains."""
         tokenizer = Tokenizer(models.WordLevel(unk_token=SPECIAL_PIECES[UNKNOWN]))
         tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-        return cls._count(tokenizer, texts, min_count)
+        return cls._count(tokenizer, texts, min_count, reserved)
 
     @classmethod
-    def of_characters(cls, texts: Iterable[str], min_count: int = 1) -> Self:
+    def of_characters(cls, texts: Iterable[str]) -> Self:
         tokenizer = Tokenizer(models.WordLevel(unk_token=SPECIAL_PIECES[UNKNOWN]))
         tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex("."), "isolated")
         tokenizer.decoder = decoders.Fuse()
-        return cls._count(tokenizer, texts, min_count)
+        return cls._count(tokenizer, texts, min_count=1)
 
     @classmethod
     def of_subwords(cls, texts: Iterable[str], size: int) -> Self:
@@ -75,9 +75,17 @@ class Vocabulary:
         return cls(tokenizer)
 
     @classmethod
-    def _count(cls, tokenizer: Tokenizer, texts: Iterable[str], min_count: int) -> Self:
+    def _count(
+        cls,
+        tokenizer: Tokenizer,
+        texts: Iterable[str],
+        min_count: int,
+        reserved: Sequence[str] = (),
+    ) -> Self:
         trainer = trainers.WordLevelTrainer(
-            min_frequency=min_count, special_tokens=SPECIAL_PIECES, show_progress=False
+            min_frequency=min_count,
+            special_tokens=[*SPECIAL_PIECES, *reserved],
+            show_progress=False,
         )
         tokenizer.train_from_iterator(texts, trainer)
         return cls(tokenizer)

@@ -28,12 +28,12 @@ class CosineMatch(nn.Module):
 
 
 class BilinearMatch(nn.Module):
-    """e_i = zᵀW h_i. A factor 1/√size is part of W; it keeps the softmax from saturating."""
+    """e_i = zᵀW h_i. A factor gain/√size is part of W; it keeps the softmax from saturating."""
 
-    def __init__(self, query_size: int, vector_size: int) -> None:
+    def __init__(self, query_size: int, vector_size: int, gain: float) -> None:
         super().__init__()
         self.transform = nn.Linear(query_size, vector_size, bias=False)
-        self.scale = vector_size**-0.5
+        self.scale = gain * vector_size**-0.5
 
     def forward(self, queries: Tensor, vectors: Tensor) -> Tensor:
         transformed: Tensor = self.transform(queries) * self.scale
@@ -55,14 +55,14 @@ class NetworkMatch(nn.Module):
         return scores.squeeze(-1)
 
 
-def build_match(name: str, query_size: int, vector_size: int) -> nn.Module:
+def build_match(name: str, query_size: int, vector_size: int, gain: float) -> nn.Module:
     match name:
         case "dot":
             return DotMatch()
         case "cosine":
             return CosineMatch()
         case "bilinear":
-            return BilinearMatch(query_size, vector_size)
+            return BilinearMatch(query_size, vector_size, gain)
         case "network":
             return NetworkMatch(query_size, vector_size)
     raise ValueError(f"unknown match function {name!r}")

@@ -31,6 +31,7 @@ class DecoderConfig:
     first_state: Literal["zero", "summary", "transformed"] = "transformed"
     context: Literal["none", "summary", "attention"] = "attention"
     match: Literal["cosine", "dot", "bilinear", "network"] = "bilinear"
+    match_gain: float = 1.0  # for a bilinear match; more makes attention sharper
     softmax: bool = True
     dropout: float = 0.0
 
@@ -68,7 +69,7 @@ class Decoder(nn.Module):
             self.transform_summary = nn.Linear(config.source_size, 2 * hidden_size)
         self.query_lstm = LSTM(config.embedding_size, hidden_size)
         if config.context == "attention":
-            match = build_match(config.match, hidden_size, config.source_size)
+            match = build_match(config.match, hidden_size, config.source_size, config.match_gain)
             self.attention = Attention(match, config.softmax)
         self.output_lstm = LSTM(hidden_size + context_size, hidden_size)
         self.combine = nn.Linear(2 * hidden_size + context_size, config.embedding_size)

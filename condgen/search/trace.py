@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from condgen.search.protocol import Floats
+from condgen.search.protocol import Floats, Reading
 from condgen.search.tree import Fate, Search
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Input:
-    """One photo or sentence, as the model read it. Lists of numbers are source positions."""
+    """One photo, sentence or story, as the model read it. Lists of numbers are source positions."""
 
     tokens: list[str] | None = None
     photo: Image | None = None
@@ -26,11 +26,18 @@ class Input:
     unknown: list[int] = field(default_factory=list)
     hidden: list[int] = field(default_factory=list)
     blocked: list[int] = field(default_factory=list)
+    cut: list[int] = field(default_factory=list)  # too old for a memory to hold
     notes: list[str] = field(default_factory=list)  # what the user should know of the reading
 
     @property
     def positions(self) -> int:
         return self.grid[0] * self.grid[1] if self.grid else len(self.tokens or [])
+
+
+class HopRecord(NamedTuple):
+    reading: Reading
+    next_query: Floats
+    answers: list[tuple[str, float]]  # with their log P, if the model stopped after this hop
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +47,11 @@ class Trace:
     log_prob: float  # with EOS
     finished: bool  # False if the length limit cut the output off
     unknown: list[int]  # which of `tokens` were given by the user and are not in the vocabulary
-    attention: Floats | None = field(repr=False)  # (tokens, source positions)
+    attention: Floats | None = field(repr=False)  # (tokens or hops, source positions)
     source: Input = field(repr=False)
-    search: Search | None = field(repr=False)  # None for several sentences: see `parts`
+    search: Search | None = field(repr=False)  # None for memory, and for several sentences
     sentences: Sequence[Trace] = field(default=(), repr=False)
+    hops: Sequence[HopRecord] = field(default=(), repr=False)
 
     @property
     def source_tokens(self) -> list[str] | None:

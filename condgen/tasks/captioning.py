@@ -15,14 +15,14 @@ from condgen.models.photo_encoder import FEATURE_SIZE, GRID, PHOTO_SIDE
 from condgen.models.region_adapter import RegionAdapter
 from condgen.models.source import Source
 from condgen.search.trace import Input
-from condgen.tasks.model import Model
 from condgen.tasks.pretrained import photo_encoder
+from condgen.tasks.stepwise import StepwiseModel
 
 GREY = (124, 116, 104)  # the encoder's mean colour, which it sees as zero
 LONGEST_CAPTION = 30
 
 
-class Captioner(Model):
+class Captioner(StepwiseModel):
     def build_encoder(self) -> nn.Module:
         return RegionAdapter(FEATURE_SIZE, self.config["decoder"]["source_size"])
 

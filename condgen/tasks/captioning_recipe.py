@@ -1,9 +1,10 @@
 """How a captioner is trained and measured."""
 
+import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, geometric_mean
 from typing import Any
 from zipfile import ZipFile
 
@@ -11,29 +12,32 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from condgen.data.batches import Example
+from condgen.data.batches import Batch, Example
 from condgen.data.captions import CaptionedPhoto, caption_words, read_coco, read_flickr8k
 from condgen.data.entities import coverage, read_grounded_captions
 from condgen.data.feature_cache import cached_features
 from condgen.data.photos import open_photo
 from condgen.data.vocabulary import Vocabulary
-from condgen.metrics import cider, corpus_bleu
+from condgen.metrics import bleu, cider, corpus_bleu
 from condgen.models.decoder import DecoderConfig
 from condgen.models.photo_encoder import GRID
 from condgen.search.trace import Input
 from condgen.tasks.captioning import Captioner, features, squash
 from condgen.tasks.checkpoint import Checkpoint
-from condgen.tasks.model import Encoded, Model
+from condgen.tasks.model import Model
 from condgen.tasks.pretrained import ENCODER
-from condgen.tasks.recipe import Figures, Recipe
+from condgen.tasks.recipe import Figures, StepwiseRecipe
+from condgen.tasks.stepwise import Encoded
 from condgen.training.loop import Material, Plan
 
 MIN_WORD_COUNT = 5
 REGIONS_KEPT = 128
+TYPICAL_CAPTIONS = 2
+TYPICAL_FROM = 0.75  # of the epochs
 
 
 @dataclass(frozen=True, kw_only=True)
-class CaptionRecipe(Recipe):
+class CaptionRecipe(StepwiseRecipe):
     def prepare(self, data: Path) -> tuple[Model, Material]:
         train = [read_flickr8k(data, "train"), read_coco(data, "train")]
         captions = (caption for photos in train for photo in photos for caption in photo.captions)
@@ -48,11 +52,20 @@ class CaptionRecipe(Recipe):
                 for photo, vectors in zip(photos, _features_of(photos), strict=True)
             ]
 
-        epoch = examples(train)
+        everything = examples(train)
+        typical = [
+            Example(vectors, most_typical(captions))
+            for vectors, captions in everything
+            if len(captions) > TYPICAL_CAPTIONS
+        ]
+
+        def draw_epoch(rng: random.Random, progress: float) -> list[Example]:
+            return everything if progress < TYPICAL_FROM else typical
+
         dev = examples([read_flickr8k(data, "dev"), read_coco(data, "dev")])
         config = self.config("captioning", encoder=ENCODER)
         model = Captioner(Checkpoint(self.name, config, {"output": vocabulary}, card={}))
-        return model, Material(lambda _: epoch, drop_some_regions, dev, len(epoch))
+        return model, Material(draw_epoch, drop_some_regions, dev, len(everything))
 
     def evaluate(self, model: Model, data: Path, split: str, **settings: Any) -> Figures:
         flickr = read_flickr8k(data, split)
@@ -63,10 +76,26 @@ class CaptionRecipe(Recipe):
         }
 
 
-def drop_some_regions(photos: Tensor) -> Tensor:
-    """(photos, 1 + regions, size) → fewer regions: faster, and harder to learn by heart."""
-    regions = 1 + torch.randperm(photos.shape[1] - 1)[:REGIONS_KEPT]
-    return photos[:, [0, *regions.tolist()]]
+def most_typical(captions: list[list[int]]) -> list[list[int]]:
+    """The captions of a photo that agree best with its others, by a smoothed BLEU.
+
+    Training ends on these, so that the model leans to what most people would say.
+    """
+    words = [list(map(str, caption)) for caption in captions]
+
+    def agreement(index: int) -> float:
+        working = bleu(words[index], words[:index] + words[index + 1 :])
+        smoothed = [(matched + 0.5) / (total + 0.5) for matched, total in working.precisions]
+        return working.brevity_penalty * geometric_mean(smoothed)
+
+    ranked = sorted(range(len(captions)), key=agreement, reverse=True)
+    return [captions[index] for index in ranked[:TYPICAL_CAPTIONS]]
+
+
+def drop_some_regions(batch: Batch) -> Batch:
+    """Half the regions are faster to train on, and harder to learn by heart."""
+    regions = 1 + torch.randperm(batch.sources.shape[1] - 1)[:REGIONS_KEPT]
+    return Batch(batch.sources[:, [0, *regions.tolist()]], batch.outputs)
 
 
 def caption_quality(model: Model, photos: list[CaptionedPhoto], **settings: Any) -> Figures:
@@ -86,7 +115,7 @@ def attention_in_boxes(model: Model, photos: list[CaptionedPhoto], data: Path) -
     with ZipFile(data / "flickr30k-entities" / "annotations.zip") as archive:
         for photo, encoded in zip(photos, _encoded(model, photos), strict=True):
             for caption in read_grounded_captions(archive, photo.path.stem.partition("_")[0]):
-                attention = model.score(encoded, caption.words).attention
+                attention = model.score(encoded, " ".join(caption.words)).attention
                 assert attention is not None
                 for word, boxes in caption.boxes.items():
                     inside = coverage(boxes, GRID)
@@ -108,6 +137,7 @@ def _features_of(photos: list[CaptionedPhoto]) -> list[Tensor]:
 
 
 def _encoded(model: Model, photos: list[CaptionedPhoto]) -> Iterator[Encoded]:
+    assert isinstance(model, Captioner)
     for vectors in tqdm(_features_of(photos), "Decoding", disable=None):
         with torch.inference_mode():
             source = model.network.encoder(vectors[None])
@@ -121,9 +151,11 @@ RECIPES = [
         data="Flickr8k (Hodosh, Young and Hockenmaier 2013); "
         "14,000 photos of COCO (Lin et al. 2014, Chen et al. 2015)",
         terms="Non-commercial research and education",
-        decoder=DecoderConfig(embedding_size=256, hidden_size=384, source_size=384, dropout=0.3),
-        plan=Plan(epochs=8, batch_tokens=3000, learning_rate=3e-3),
+        decoder=DecoderConfig(
+            embedding_size=256, hidden_size=384, source_size=384, dropout=0.3, match_gain=2.5
+        ),
+        plan=Plan(epochs=12, batch_tokens=3500, learning_rate=4e-3, weight_decay=0.15),
         beam=3,
-        length_alpha=0.7,
+        length_alpha=0.0,
     )
 ]

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from condgen.errors import InputError
 from condgen.paths import CHECKPOINTS
-from condgen.tasks import captioning_recipe, dates, translation
+from condgen.tasks import captioning_recipe, dates, memory_recipe, translation
 from condgen.tasks.captioning import Captioner
 from condgen.tasks.checkpoint import Checkpoint, blaming, read_weights
+from condgen.tasks.memory import StoryReader
 from condgen.tasks.model import Model
 from condgen.tasks.recipe import Recipe
 
@@ -15,10 +16,12 @@ TASKS: dict[str, type[Model]] = {
     "captioning": Captioner,
     "translation": translation.Translator,
     "dates": dates.DateReader,
+    "memory": StoryReader,
 }
 RECIPES: dict[str, Recipe] = {
     recipe.name: recipe
-    for recipe in (*captioning_recipe.RECIPES, *translation.RECIPES, *dates.RECIPES)
+    for task in (captioning_recipe, translation, dates, memory_recipe)
+    for recipe in task.RECIPES
 }
 
 
@@ -46,7 +49,6 @@ def load(name: str | os.PathLike[str]) -> Model:
         if checkpoint.config["task"] not in TASKS:
             raise ValueError(f"unknown task {checkpoint.config['task']!r}")
         model = TASKS[checkpoint.config["task"]](checkpoint)
-        model.check_settings()
     read_weights(folder, model.network)
     return model
 

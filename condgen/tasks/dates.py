@@ -11,8 +11,9 @@ from condgen.data.text import HAN, tidy
 from condgen.errors import InputError
 from condgen.models.decoder import DecoderConfig
 from condgen.search.trace import Input
-from condgen.tasks.model import Encoded, Model
+from condgen.tasks.model import Model
 from condgen.tasks.recipe import Figures
+from condgen.tasks.stepwise import Encoded, StepwiseModel
 from condgen.tasks.text_model import TextModel
 from condgen.tasks.text_recipe import TextRecipe
 from condgen.training.loop import Plan
@@ -66,7 +67,7 @@ def _has_day_and_month(date: str) -> bool:
     )
 
 
-def month_without_each(model: Model, source: Encoded) -> list[float]:
+def month_without_each(model: StepwiseModel, source: Encoded) -> list[float]:
     """The probability of the model's own month digits, with each character masked in turn."""
     answer = model.generate(source)
     chances = []

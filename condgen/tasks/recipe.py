@@ -3,30 +3,28 @@
 import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 
 from condgen.models.decoder import DecoderConfig
 from condgen.tasks.model import Model
 from condgen.training.loop import Material, Plan, fit
-from condgen.training.objectives import teacher_forcing
+from condgen.training.objectives import Objective, teacher_forcing
 
 Figures = dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(ABC):
+    objective: ClassVar[Objective]
+
     name: str
     summary: str
     data: str  # with credit
     terms: str
-    decoder: DecoderConfig
     plan: Plan
-    beam: int
-    length_alpha: float
 
     @abstractmethod
     def prepare(self, data: Path) -> tuple[Model, Material]:
@@ -37,14 +35,7 @@ class Recipe(ABC):
         """Measure `model` on "dev" or "test". `settings` go to its `generate`."""
 
     def config(self, task: str, **more: Any) -> dict[str, Any]:
-        return {
-            "task": task,
-            "recipe": self.name,
-            "beam": self.beam,
-            "length_alpha": self.length_alpha,
-            "decoder": asdict(self.decoder),
-            **more,
-        }
+        return {"task": task, "recipe": self.name, **more}
 
     def train(self, data: Path, out: Path) -> None:
         """Write a checkpoint to `out`. Run again after an interruption, it resumes."""
@@ -55,8 +46,7 @@ class Recipe(ABC):
         snapshot = out / f"unfinished-{hashlib.sha256(run.encode()).hexdigest()[:8]}.safetensors"
         out.mkdir(parents=True, exist_ok=True)
 
-        objective = partial(teacher_forcing, label_smoothing=self.plan.label_smoothing)
-        history = fit(model.network, material, objective, self.plan, snapshot)
+        history = fit(model.network, material, type(self).objective, self.plan, snapshot)
         model.checkpoint.card = {
             "summary": self.summary,
             "data": self.data,
@@ -71,3 +61,16 @@ class Recipe(ABC):
         }
         model.checkpoint.write(out, model.network)
         snapshot.unlink()
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepwiseRecipe(Recipe):
+    objective = teacher_forcing
+
+    decoder: DecoderConfig
+    beam: int
+    length_alpha: float
+
+    def config(self, task: str, **more: Any) -> dict[str, Any]:
+        search = {"beam": self.beam, "length_alpha": self.length_alpha}
+        return super().config(task, **search, decoder=asdict(self.decoder), **more)

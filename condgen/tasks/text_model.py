@@ -13,13 +13,13 @@ from condgen.errors import InputError
 from condgen.models.source import Source
 from condgen.models.text_encoder import TextEncoder
 from condgen.search.trace import Input
-from condgen.tasks.model import Model
+from condgen.tasks.stepwise import StepwiseModel
 
 MAX_CHARACTERS = 3000
 MAX_SOURCE_TOKENS = 120
 
 
-class TextModel(Model):
+class TextModel(StepwiseModel):
     def build_encoder(self) -> nn.Module:
         self.source_vocabulary = self.checkpoint.vocabularies["source"]
         decoder = self.config["decoder"]

@@ -1,23 +1,21 @@
 """How a model that reads text is trained on pairs."""
 
-import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
-from torch import Tensor
 from tqdm import tqdm
 
-from condgen.data.batches import Example
+from condgen.data.batches import Batch, Example, mix
 from condgen.data.parallel import Corpus, Pair
 from condgen.data.text import scripts, tidy
 from condgen.data.vocabulary import EOS, UNKNOWN, Vocabulary
 from condgen.errors import InputError
 from condgen.tasks.checkpoint import Checkpoint
 from condgen.tasks.model import Model
-from condgen.tasks.recipe import Recipe
+from condgen.tasks.recipe import StepwiseRecipe
 from condgen.tasks.text_model import MAX_SOURCE_TOKENS, TextModel
 from condgen.training.loop import Material
 
@@ -26,7 +24,7 @@ MASKED_TOKENS = 0.12
 
 
 @dataclass(frozen=True, kw_only=True)
-class TextRecipe(Recipe):
+class TextRecipe(StepwiseRecipe):
     task: ClassVar[str]
     model_class: ClassVar[type[TextModel]]
 
@@ -60,19 +58,14 @@ class TextRecipe(Recipe):
         if not train[0][0] or not dev:
             raise InputError(f"These sentences are over the limit of {MAX_SOURCE_TOKENS} tokens.")
 
-        def draw_epoch(rng: random.Random) -> list[Example]:
-            return [
-                example
-                for part, repeats in train
-                for example in part * int(repeats) + rng.sample(part, int(repeats % 1 * len(part)))
-            ]
-
         config = self.config(self.task, encoder_layers=self.encoder_layers, script=script)
         if self.keeps_examples:
             config["examples"] = [tidy(pair.source) for pair in corpus.dev[:3]]
         checkpoint = Checkpoint(self.name, config, {"source": sources, "output": outputs}, card={})
         size = sum(len(part) for part, _ in train)
-        return self.model_class(checkpoint), Material(draw_epoch, mask_some_tokens, dev, size)
+        return self.model_class(checkpoint), Material(
+            lambda rng, _: mix(train, rng), mask_some_tokens, dev, size
+        )
 
     def _vocabulary(self, texts: list[str]) -> Vocabulary:
         if self.subwords is None or _main_script("".join(texts)) == "Chinese":
@@ -83,7 +76,6 @@ class TextRecipe(Recipe):
         self, model: Model, data: Path, split: str, **settings: Any
     ) -> list[tuple[Pair, str]]:
         """Each pair with the model's output. A source that it refuses gets an empty one."""
-        model.check_settings(**settings)
         corpus = self.corpus(data)
         results = []
         for pair in tqdm(corpus.dev if split == "dev" else corpus.test, "Decoding", disable=None):
@@ -94,11 +86,12 @@ class TextRecipe(Recipe):
         return results
 
 
-def mask_some_tokens(sources: Tensor) -> Tensor:
-    """(sources, length) → the same, so that hidden and unknown tokens are nothing new in use."""
+def mask_some_tokens(batch: Batch) -> Batch:
+    """So that hidden and unknown tokens are nothing new in use."""
+    sources, outputs = batch
     chosen = torch.rand(len(sources), 1) < MASKED_SENTENCES
     masked = chosen & (torch.rand(sources.shape) < MASKED_TOKENS) & (sources != EOS)
-    return sources.masked_fill(masked, UNKNOWN)
+    return Batch(sources.masked_fill(masked, UNKNOWN), outputs)
 
 
 def _main_script(text: str) -> str:

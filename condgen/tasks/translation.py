@@ -86,7 +86,7 @@ FRENCH = TranslationRecipe(
     subwords=4000,
     encoder_layers=2,
     decoder=DecoderConfig(embedding_size=256, hidden_size=384, source_size=384, dropout=0.15),
-    plan=Plan(epochs=6, batch_tokens=4000, learning_rate=4e-3),
+    plan=Plan(epochs=4, batch_tokens=4000, learning_rate=4e-3),
     beam=5,
     length_alpha=1.0,
 )
@@ -135,7 +135,7 @@ def _small_french(name: str, summary: str, **conditioning: Any) -> TranslationRe
         subwords=2000,
         encoder_layers=1,
         decoder=DecoderConfig(embedding_size=128, hidden_size=192, source_size=192, **conditioning),
-        plan=Plan(epochs=3, batch_tokens=3000, learning_rate=8e-3),
+        plan=Plan(epochs=2, batch_tokens=3000, learning_rate=8e-3),
     )
 
 

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import nn
 from tqdm import tqdm
 
 from condgen.data.batches import Batch, Example, collate, group
-from condgen.models.encoder_decoder import EncoderDecoder
 from condgen.models.precision import has_fast_bfloat16
-from condgen.training.objectives import Objective, teacher_forcing
+from condgen.training.objectives import Objective
 from condgen.training.optimisers import build_optimisers, learning_rate_factor
 from condgen.training.snapshots import History, restore_snapshot, save_snapshot
 
@@ -33,14 +32,16 @@ class Plan:
 class Material:
     """What a run learns from."""
 
-    draw_epoch: Callable[[random.Random], Sequence[Example]]
-    augment: Callable[[Tensor], Tensor]  # changes a batch's sources at random
+    draw_epoch: Callable[
+        [random.Random, float], Sequence[Example]
+    ]  # given the share of epochs done
+    augment: Callable[[Batch], Batch]  # changes a batch at random
     dev: Sequence[Example]
     size: int  # how many different training examples there are
 
 
 def fit(
-    network: EncoderDecoder, material: Material, objective: Objective, plan: Plan, snapshot: Path
+    network: nn.Module, material: Material, objective: Objective, plan: Plan, snapshot: Path
 ) -> History:
     """Train, going on from `snapshot` if it exists, and renew it after every epoch."""
     optimisers = build_optimisers(network, plan.weight_decay)
@@ -50,15 +51,14 @@ def fit(
         rng = random.Random(f"{plan.seed} {epoch}")
         torch.manual_seed(rng.getrandbits(32))
         started = time.perf_counter()
-        groups = group(material.draw_epoch(rng), plan.batch_tokens, rng)
+        groups = group(material.draw_epoch(rng, epoch / plan.epochs), plan.batch_tokens, rng)
         label = f"Epoch {epoch + 1}/{plan.epochs}"
         total_loss = total_tokens = 0.0
         network.train()
         for index, examples in enumerate(tqdm(groups, label, leave=False, disable=None)):
-            sources, outputs = collate(examples)
-            batch = Batch(material.augment(sources), outputs)
+            batch = material.augment(collate(examples))
             with torch.autocast("cpu", enabled=has_fast_bfloat16()):
-                losses = objective(network, batch)
+                losses = objective(network, batch, plan.label_smoothing)
             # A fixed divisor gives every token the same say, in small batches too.
             (losses.sum() / plan.batch_tokens).backward()  # type: ignore[no-untyped-call]
             progress = (epoch + (index + 0.5) / len(groups)) / plan.epochs
@@ -66,7 +66,7 @@ def fit(
             total_loss += losses.sum().item()
             total_tokens += len(losses)
 
-        loss, dev_loss = total_loss / total_tokens, cross_entropy_on(network, material.dev)
+        loss, dev_loss = total_loss / total_tokens, _dev_loss(network, objective, material.dev)
         seconds = time.perf_counter() - started
         history.append(
             {"loss": round(loss, 4), "dev_loss": round(dev_loss, 4), "seconds": round(seconds, 1)}
@@ -80,7 +80,7 @@ def fit(
 
 
 def _update(
-    network: EncoderDecoder, optimisers: Sequence[torch.optim.Optimizer], learning_rate: float
+    network: nn.Module, optimisers: Sequence[torch.optim.Optimizer], learning_rate: float
 ) -> None:
     torch.nn.utils.clip_grad_norm_(network.parameters(), max_norm=1.0)
     for optimiser in optimisers:
@@ -90,11 +90,11 @@ def _update(
 
 
 @torch.no_grad()
-def cross_entropy_on(network: EncoderDecoder, examples: Sequence[Example]) -> float:
+def _dev_loss(network: nn.Module, objective: Objective, examples: Sequence[Example]) -> float:
     """Nats a token, without dropout or label smoothing."""
     network.eval()
     losses = []
     for batch in map(collate, group(examples, tokens=4000, rng=random.Random(0))):
         with torch.autocast("cpu", enabled=has_fast_bfloat16()):
-            losses.append(teacher_forcing(network, batch))
+            losses.append(objective(network, batch, 0))
     return torch.cat(losses).mean().item()

@@ -1,6 +1,7 @@
 """What training minimises."""
 
 from collections.abc import Callable
+from typing import Any
 
 from torch import Tensor
 from torch.nn.functional import cross_entropy
@@ -8,12 +9,15 @@ from torch.nn.functional import cross_entropy
 from condgen.data.batches import Batch
 from condgen.data.vocabulary import PAD
 from condgen.models.encoder_decoder import EncoderDecoder
+from condgen.models.memory_network import MemoryNetwork
 
-# Returns one loss for each output token of the batch: (tokens,).
-Objective = Callable[[EncoderDecoder, Batch], Tensor]
+EARLIER_HOPS = 0.05
+
+# (network, batch, label smoothing) → one loss for each output token of the batch: (tokens,).
+Objective = Callable[[Any, Batch, float], Tensor]
 
 
-def teacher_forcing(network: EncoderDecoder, batch: Batch, label_smoothing: float = 0.0) -> Tensor:
+def teacher_forcing(network: EncoderDecoder, batch: Batch, label_smoothing: float) -> Tensor:
     """−log P(y_t | y_<t, x) for each token, with the reference fed as y_<t."""
     fed, wanted = batch.outputs[:, :-1], batch.outputs[:, 1:]
     source = network.encoder(batch.sources)
@@ -24,3 +28,22 @@ def teacher_forcing(network: EncoderDecoder, batch: Batch, label_smoothing: floa
     return cross_entropy(
         logits, wanted[is_token], label_smoothing=label_smoothing, reduction="none"
     )
+
+
+def answer_loss(network: MemoryNetwork, batch: Batch, label_smoothing: float) -> Tensor:
+    """−log P of each word of the answer. Nothing tells the hops which sentences to read.
+
+    The answers after earlier hops count a little, so that they too mean something.
+    """
+    wanted = batch.outputs[:, 1:]
+    is_token = wanted != PAD
+    *earlier, last = (
+        cross_entropy(
+            network.answer_logits(hop.next_query, words=wanted.shape[1])[is_token],
+            wanted[is_token],
+            label_smoothing=label_smoothing,
+            reduction="none",
+        )
+        for hop in network(batch.sources)
+    )
+    return last + EARLIER_HOPS * sum(earlier)

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 import plotly.graph_objects as go
 
@@ -39,6 +40,7 @@ def probability_bars(
         texttemplate="%{y:.2f}",
         marker_color=PROBABILITY,
         hoverinfo="skip",
+        textfont_size=15,
         textposition="outside",
     )
     figure.update_xaxes(
@@ -47,6 +49,26 @@ def probability_bars(
         tickangle=0,
     )
     return figure.update_yaxes(range=[0, 1.15])
+
+
+def errors_by_task(errors: Mapping[str, Sequence[float]], tasks: Sequence[str]) -> go.Figure:
+    """One row a model, one column a task, and the mean first."""
+    figure = _figure("", "", height=190 + 30 * len(errors))
+    figure.add_heatmap(
+        x=["Mean", *(f"{number}. {task}" for number, task in enumerate(tasks, start=1))],
+        y=[html.escape(title) for title in errors],
+        z=[[fmean(row), *row] for row in errors.values()],
+        zmin=0,
+        zmax=100,
+        texttemplate="%{z:.1f}",
+        textfont_size=13,
+        colorscale=[[0, "#eef3f8"], [0.3, "#8fbde2"], [1, "#0b3f6b"]],
+        colorbar={"thickness": 10, "ticksuffix": "%"},
+        xgap=2,
+        ygap=2,
+        hovertemplate="%{y}, %{x}: %{z:.1f}%<extra></extra>",
+    )
+    return figure.update_xaxes(tickangle=-45, tickfont_size=13).update_yaxes(autorange="reversed")
 
 
 def _figure(x: str, y: str, height: int) -> go.Figure:

@@ -10,7 +10,7 @@ from tools.browser import PROJECTOR, server
 def test_a_lesson_opens_on_a_picture_above_the_fold(visit, lesson):
     page = visit(lesson.stem)
     expect(page.locator("h1")).to_have_text(lesson.title)
-    picture = page.locator(".viewer :is(svg, .overlay)").first.bounding_box()
+    picture = page.locator(".viewer :is(svg, .overlay, .story)").first.bounding_box()
     assert picture["y"] + picture["height"] <= PROJECTOR["height"]
     expect(page.get_by_role("heading", name="Try this")).to_be_attached()
     page.get_by_text("The code that ran").click()

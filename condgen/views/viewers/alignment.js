@@ -14,7 +14,7 @@ export function mount(root, data, { send, memory }) {
   const panes = readPanes(data.panes);
   const edited = panes.at(-1);
   // `index` is an output step. `position`, if set, is a source token, and then it leads.
-  let pinned = { pane: edited, index: data.focus ?? 0, position: null };
+  let pinned = { pane: edited, index: data.focus ?? data.opensOn ?? 0, position: null };
 
   const show = (change = {}) => {
     const state = { ...pinned, ...change };

@@ -1,8 +1,9 @@
 // One output step with its real numbers: z, e, α, c, and the next token's distribution.
 import { html, refill, reveal } from "./dom.js";
-import { argmax, fixed, peak, sum } from "./numbers.js";
+import { argmax, fixed, sum } from "./numbers.js";
 import { rivals, stepAt, stepHeading, weightWorking } from "./output.js";
 import { sourceLabel } from "./source_tokens.js";
+import { vectorStrip } from "./vector.js";
 
 const ROW_HEIGHT = 21;
 
@@ -39,10 +40,10 @@ export function computation(send) {
     refill(element,
       stepHeading(pane, step),
       html("div", {},
-        vector("1 · Query z", step.query),
+        vectorStrip("1 · Query z", step.query),
         html("h5", {}, `2 · Scores e → weights α${adjustable ? ": drag one" : ""}`),
         list, working,
-        vector("3 · Context c = Σ αᵢhᵢ", step.context)),
+        vectorStrip("3 · Context c = Σ αᵢhᵢ", step.context)),
       html("div", {},
         html("h5", {}, `4 · Next token${send ? ": click one to force it" : ""}`),
         rivals(pane, step, send)));
@@ -71,20 +72,4 @@ function shareOut(weights, position, value) {
   weights.forEach((weight, i) => {
     weights[i] = i === position ? value : (1 - value) * (rest > 0 ? weight / rest : 1 / (weights.length - 1));
   });
-}
-
-/** A vector as a strip of colours, which opens to its numbers. */
-function vector(name, numbers) {
-  const canvas = html("canvas", { width: numbers.length, height: 1 });
-  const context = canvas.getContext("2d");
-  const image = new ImageData(numbers.length, 1);
-  const largest = peak(numbers) || 1;
-  numbers.forEach((value, i) =>
-    image.data.set([...(value < 0 ? [86, 180, 233] : [230, 159, 0]), 255 * Math.sqrt(Math.abs(value) / largest)], 4 * i));
-  context.putImageData(image, 0, 0);
-  const all = html("p", { class: "number" });
-  const list = (values) => Array.from(values, (value) => fixed(value)).join(", ");
-  return html("details", { class: "vector", ontoggle: () => (all.textContent = `${numbers.length} numbers: ${list(numbers)}`) },
-    html("summary", {}, html("b", {}, name), html("span", { class: "number" }, ` (${list(numbers.slice(0, 2))}, …)`), canvas),
-    all);
 }

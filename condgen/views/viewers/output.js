@@ -35,7 +35,7 @@ export function rivals(pane, step, send) {
       onclick: () => send({ force: [...before, rival.piece], step: before.length }),
     },
     html("span", {}, rival.chosen && "✓ ", rival.label),
-    html("span", { class: "number" }, probability(rival.logP)))));
+    html("span", { class: "number" }, rival.logP > -7 ? fixed(Math.exp(rival.logP), 3) : probability(rival.logP)))));
 }
 
 export const undoButton = (send) =>

@@ -1,0 +1,191 @@
+"""A story as a student types it → the words that a memory network can read."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from condgen.data.babi import DROPS, ENTITIES, GIVES, MOVES, NAMES, OBJECTS, PLACES, TAKES
+from condgen.data.text import split_sentences, tidy
+from condgen.errors import InputError
+
+MAX_SENTENCES = 320
+MAX_CHARACTERS = 40_000
+# Stand-ins for names, places and objects that bAbI never had. Training swaps them in at random.
+SPARES = [f"<new {number}>" for number in range(1, 41)]
+
+QUESTIONS = (
+    "Where is NAME?",
+    "Where is the OBJECT?",
+    "Where was the OBJECT before the PLACE?",
+    "Where was NAME before the PLACE?",
+    "Where will NAME go?",
+    "Is NAME in the PLACE?",
+    "What is NAME carrying?",
+    "How many objects is NAME carrying?",
+    "What did NAME give to NAME?",
+    "Who did NAME give the OBJECT to?",
+    "Who gave the OBJECT to NAME?",
+    "Who gave the OBJECT?",
+    "Who received the OBJECT?",
+    "What is DIRECTION of the PLACE?",
+    "What is the PLACE DIRECTION of?",
+    "How do you go from the PLACE to the PLACE?",
+    "What is NAME afraid of?",
+    "What color is NAME?",
+    "Is the SHAPE RELATION the SHAPE?",
+    "Is the BOX bigger than the BOX?",
+    "Does the BOX fit in the BOX?",
+    "Why did NAME go to the PLACE?",
+    "Why did NAME get the OBJECT?",
+)
+_SPARE = r"<new \d+>"
+_SLOTS = {
+    "NAME": "|".join([*NAMES, _SPARE]),
+    "PLACE": "|".join([*PLACES, _SPARE]),
+    "OBJECT": "|".join([*OBJECTS, _SPARE]),
+    "BOX": "|".join(["box of chocolates", "box", "chocolate", *OBJECTS, _SPARE]),
+    "SHAPE": "triangle|pink rectangle|(?:blue|red|yellow) (?:square|sphere)",
+    "DIRECTION": "?:north|south|east|west",
+    "RELATION": "?:above|below|to the (?:left|right) of",
+}
+_QUESTION_FORMS = [
+    re.compile(
+        re.sub(
+            "[A-Z]{2,}",
+            lambda slot: f"({_SLOTS[slot[0]]})",
+            (form[0].lower() + form[1:-1]).replace("the ", "(?:the )?"),
+        )
+    )
+    for form in QUESTIONS
+]
+_SPELLINGS = {
+    "where's": "where is",
+    "what's": "what is",
+    "isn't": "is not",
+    "traveled": "travelled",
+    "colour": "color",
+    "grey": "gray",
+    "pyjamas": "pajamas",
+    **dict.fromkeys(["his", "her", "their", "my"], "the"),
+}
+_ACTIONS = {*MOVES, *TAKES, *DROPS, *GIVES}
+_OPENERS = {"then", "afterwards", "yesterday", "that", "morning", "afternoon", "evening"}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    words: list[str]  # vocabulary words and spares
+    new: list[str]  # the names, places and objects that spares stand for
+    unusable: list[str]  # left out of `words`
+
+    @property
+    def has_several_facts(self) -> bool:
+        return sum(word in _ACTIONS for word in self.words) > 1
+
+
+@dataclass(frozen=True)
+class Story:
+    facts: list[Sentence]
+    question: Sentence
+    meanings: dict[str, str]  # spare → what it stands for
+
+
+def words_in(sentence: str) -> list[str]:
+    typed = re.findall(r"[^\W_]+(?:['-][^\W_]+)*", sentence.lower())
+    return " ".join(_SPELLINGS.get(word, word) for word in typed).split()
+
+
+def split_story(text: str) -> list[str]:
+    """One sentence a line, a paragraph, or bAbI's numbered lines. The question comes last."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"This story is over the limit of {MAX_CHARACTERS:,} characters.")
+    sentences: list[str] = []
+    for line in text.splitlines():
+        if re.match(r"\s*1\s", line):  # bAbI starts a new story
+            sentences = []
+        line = re.sub(r"(?<=\?)\s*\t.*|\t\S+\t[\d ]+$", "", line)  # bAbI's answer and its facts
+        line = re.sub(r"^(?:\d+[.):]?|[-*•])\s+", "", tidy(line))
+        sentences += split_sentences(re.sub(r"(?<=\w\w[.?!])(?=\w)", " ", line))
+    sentences = [sentence for sentence in sentences if re.search(r"[^\W\d_]", sentence)]
+    facts = [sentence for sentence in sentences[:-1] if not _asks(sentence)]
+    if not sentences:
+        raise InputError("The input is empty. Write a story, then a question.")
+    if len(facts) > MAX_SENTENCES:
+        raise InputError(f"This story has {len(facts)} sentences; the limit is {MAX_SENTENCES}.")
+    if not facts or not _asks(sentences[-1]):
+        raise InputError(
+            "Write a story, then one question. Put a full stop or a line end after each sentence."
+        )
+    return [*facts, sentences[-1]]
+
+
+def _asks(sentence: str) -> bool:
+    opening = r"(?:where|what|who|how|why|when|which|is|does|did)\b"
+    return sentence.endswith("?") or bool(re.match(opening, sentence, re.IGNORECASE))
+
+
+def read_story(text: str, vocabulary: Collection[str]) -> Story:
+    texts = split_story(text)
+    phrases = [_phrases(words_in(sentence), vocabulary) for sentence in texts]
+    new = dict.fromkeys(
+        phrase
+        for sentence in phrases[:-1]
+        for place, phrase in enumerate(sentence)
+        if phrase not in vocabulary and _names_something(sentence, place)
+    )
+    # In a question, only its form can tell whether a new word names something.
+    new |= dict.fromkeys(phrase for phrase in phrases[-1] if phrase not in vocabulary)
+    if len(new) > len(SPARES):
+        raise InputError(
+            f"This story has {len(new)} names, places and objects that are new to the model, "
+            f"and it can tell {len(SPARES)} apart."
+        )
+    spares = dict(zip(new, SPARES, strict=False))
+    *facts, question = (
+        Sentence(
+            text,
+            words=[spares.get(p, p) for p in sentence if p in vocabulary or p in spares],
+            new=[p for p in sentence if p in spares],
+            unusable=[p for p in sentence if p not in vocabulary and p not in spares],
+        )
+        for text, sentence in zip(texts, phrases, strict=True)
+    )
+    story = Story(facts, question, {spare: phrase for phrase, spare in spares.items()})
+    _check_question(story)
+    return story
+
+
+def _phrases(words: list[str], vocabulary: Collection[str]) -> list[str]:
+    """Joins the new words of one place or object: "the living room", "to New York"."""
+    phrases: list[str] = []
+    for word in words:
+        after_marker = phrases[-2:-1] in (["the"], ["to"], ["in"])
+        if after_marker and word not in vocabulary and phrases[-1] not in vocabulary:
+            phrases[-1] += f" {word}"
+        else:
+            phrases.append(word)
+    return phrases
+
+
+def _names_something(phrases: list[str], place: int) -> bool:
+    before, after = ["", *phrases][place], [*phrases, ""][place + 1]
+    if after in ENTITIES:  # "Later Mary", "the big kitchen"
+        return False
+    if before in ("the", "to", "in", "or"):
+        return True
+    is_subject = before == "" or before in _OPENERS or (before == "and" and place <= 3)
+    return is_subject and after not in ("", "he", "she", "they", "the")
+
+
+def _check_question(story: Story) -> None:
+    asked = " ".join(story.question.words)
+    match = next(filter(None, (form.fullmatch(asked) for form in _QUESTION_FORMS)), None)
+    if not match:
+        raise InputError(
+            f"The model cannot understand “{story.question.text[:100]}”. It knows only bAbI's "
+            "kinds of question, such as “Where is Mary?” and “What is Mary carrying?”."
+        )
+    if not any(f" {match[1]} " in f" {' '.join(fact.words)} " for fact in story.facts):
+        subject = story.meanings.get(match[1], match[1])
+        raise InputError(f"The question is about “{subject}”, which the story never mentions.")
