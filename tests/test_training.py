@@ -39,6 +39,11 @@ def test_pairs_as_spreadsheets_save_them(tmp_path, delimiter, above):
     assert read_pairs(file) == AWKWARD
 
 
+def test_a_header_can_put_the_target_first(tmp_path):
+    rows = [["Target", "Source"], *(pair[::-1] for pair in AWKWARD)]
+    assert read_pairs(write_table(tmp_path / "pairs.csv", rows)) == AWKWARD
+
+
 def test_a_plain_tsv_keeps_its_quotation_marks(tmp_path):
     (tmp_path / "pairs.tsv").write_text("\n".join(map("\t".join, AWKWARD)), "utf-8")
     assert read_pairs(tmp_path / "pairs.tsv") == AWKWARD
@@ -48,6 +53,7 @@ def test_a_plain_tsv_keeps_its_quotation_marks(tmp_path):
     ("content", "cause"),
     [
         (b"", "0 sentence pair"),
+        (b"a, b\tc\tcredit\n" * 20, "Line 1 .* 3 filled"),
         (b"a,b\n" * 20 + b"a,b,c\n", "Line 21 .* 3 filled"),
         (b"a\tb\n" * 20 + b"a\t\n", "Line 21 .* 1 filled"),
         ("é,e\n".encode("cp1252") * 20, "UTF-8"),

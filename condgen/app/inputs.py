@@ -94,9 +94,11 @@ def _forget_upload(file_id: str) -> None:
 
 def _await_encoder() -> None:
     bar = st.empty()
-    while (share := library.download.share) is not None:
-        bar.progress(share, "Downloading the photo encoder, once: 88 MB")
-        time.sleep(0.2)
+    while library.warm_up.running:
+        share = library.warm_up.downloaded or 0
+        doing = "Downloading the photo encoder, once: 88 MB" if 0 < share < 1 else "Loading…"
+        bar.progress(share, doing)
+        time.sleep(0.1)
     bar.empty()
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 import threading
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,11 +24,12 @@ _loading = threading.Lock()
 
 
 @dataclass
-class Download:
-    share: float | None = None  # of the photo encoder, while it is being fetched
+class WarmUp:
+    running: bool = False
+    downloaded: float | None = None  # the share of the photo encoder, if it had to be fetched
 
 
-download = Download()
+warm_up = WarmUp()
 
 
 @cache
@@ -75,16 +75,21 @@ def _load(name: str) -> Model:
     return loaded
 
 
-def warm_up() -> None:
-    """Fetch and run the slowest model before a visitor asks for it."""
-    from condgen.app.presets import example_photos
-    from condgen.tasks.captioning import Captioner
-    from condgen.tasks.pretrained import encoder_folder
+def start_warming_up() -> None:
+    """Fetch and run the slowest model in the background, before a visitor asks for it."""
+    warm_up.running = True
+    threading.Thread(target=_warm_up, daemon=True).start()
 
-    # Without the encoder the other lessons still work; the captioning page says how to get it.
-    with suppress(InputError):
-        try:
-            encoder_folder(on_progress=lambda share: setattr(download, "share", share))
-        finally:
-            download.share = None
-        model("caption-soft", Captioner).generate(next(iter(example_photos().values())))
+
+def _warm_up() -> None:
+    try:
+        from condgen.app.presets import example_photos
+        from condgen.tasks.captioning import Captioner
+        from condgen.tasks.pretrained import encoder_folder
+
+        encoder_folder(on_progress=lambda share: setattr(warm_up, "downloaded", share))
+        model("caption-soft", Captioner).generate(example_photos()["cat"])
+    except InputError:
+        pass  # the other lessons still work, and the captioning page says how to get the encoder
+    finally:
+        warm_up.running = False

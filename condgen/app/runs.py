@@ -21,6 +21,8 @@ def sentence_of(model: StepwiseModel, given: Given) -> Given:
         "Translated one by one. Look inside:",
         range(len(parts)),
         format_func=lambda i: f"{i + 1}. {parts[i]}",
+        key=f"sentence {given.key}",
+        persist_state="session",
     )
     return Given(parts[index], parts[index])
 

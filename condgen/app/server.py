@@ -1,6 +1,5 @@
 """What is set up once for the server, and once for each page."""
 
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 
-from condgen.app.library import warm_up
+from condgen.app.library import start_warming_up
 
 SIDEBAR_WIDTH = 210
 
@@ -17,7 +16,7 @@ SIDEBAR_WIDTH = 210
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Starlette would move an upload of over 1 MB to a temporary file; 0 keeps it in memory.
     MultiPartParser.spool_max_size = 0
-    threading.Thread(target=warm_up, daemon=True).start()
+    start_warming_up()
     yield
 
 

@@ -11,8 +11,9 @@ MAX_BYTES = 200_000_000
 MIN_PAIRS = 10
 HELD_OUT_SHARE = 0.05
 HELD_OUT_PAIRS = 1000
-COLUMN_NAMES = {
-    *("source", "target", "src", "tgt", "trg", "input", "output", "original", "translation"),
+TARGET_NAMES = {"target", "tgt", "trg", "output", "translation"}
+COLUMN_NAMES = TARGET_NAMES | {
+    *("source", "src", "input", "original", "sentence"),
     *("english", "french", "german", "spanish", "chinese", "en", "fr", "de", "es", "zh"),
 }
 
@@ -38,20 +39,22 @@ def read_pairs(file: Path) -> list[Pair]:
         raise InputError(f'{file.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
     except csv.Error as error:
         raise InputError(f"{file.name} is not a table of sentences: {error}.") from None
-    rows = max(readings, key=lambda rows: sum(len(cells) == 2 for cells in rows.values()))
+    rows = max(readings, key=lambda rows: sum(len(cells) > 1 for cells in rows.values()))
 
     pairs: list[Pair] = []
+    target_first = False
     for line, cells in rows.items():
         is_header = not pairs and all(cell.lower() in COLUMN_NAMES for cell in cells)
         is_title = not pairs and len(cells) == 1
         if is_header or is_title:
+            target_first = is_header and cells[0].lower() in TARGET_NAMES
             continue
         if len(cells) != 2:
             raise InputError(
                 f"Line {line} of {file.name} has {len(cells)} filled cell(s), not a source and a "
-                "target. A sentence that contains the separator needs quotation marks around it."
+                "target. Keep two columns, and quote any sentence that contains the separator."
             )
-        pairs.append(Pair(*cells))
+        pairs.append(Pair(*(cells[::-1] if target_first else cells)))
     if len(pairs) < MIN_PAIRS:
         raise InputError(
             f"{file.name} has {len(pairs)} sentence pair(s), and training needs {MIN_PAIRS}. "

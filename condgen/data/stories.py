@@ -62,6 +62,7 @@ _SPELLINGS = {
     "where's": "where is",
     "what's": "what is",
     "isn't": "is not",
+    "now": "",
     "traveled": "travelled",
     "colour": "color",
     "grey": "gray",
@@ -69,6 +70,7 @@ _SPELLINGS = {
     **dict.fromkeys(["his", "her", "their", "my"], "the"),
 }
 _ACTIONS = {*MOVES, *TAKES, *DROPS, *GIVES}
+_MARKERS = {"the", "to", "in", "or"}  # a place or an object follows
 _OPENERS = {"then", "afterwards", "yesterday", "that", "morning", "afternoon", "evening"}
 
 
@@ -128,14 +130,7 @@ def _asks(sentence: str) -> bool:
 def read_story(text: str, vocabulary: Collection[str]) -> Story:
     texts = split_story(text)
     phrases = [_phrases(words_in(sentence), vocabulary) for sentence in texts]
-    new = dict.fromkeys(
-        phrase
-        for sentence in phrases[:-1]
-        for place, phrase in enumerate(sentence)
-        if phrase not in vocabulary and _names_something(sentence, place)
-    )
-    # In a question, only its form can tell whether a new word names something.
-    new |= dict.fromkeys(phrase for phrase in phrases[-1] if phrase not in vocabulary)
+    new = _new_entities(phrases, vocabulary)
     if len(new) > len(SPARES):
         raise InputError(
             f"This story has {len(new)} names, places and objects that are new to the model, "
@@ -160,7 +155,7 @@ def _phrases(words: list[str], vocabulary: Collection[str]) -> list[str]:
     """Joins the new words of one place or object: "the living room", "to New York"."""
     phrases: list[str] = []
     for word in words:
-        after_marker = phrases[-2:-1] in (["the"], ["to"], ["in"])
+        after_marker = len(phrases) > 1 and phrases[-2] in _MARKERS
         if after_marker and word not in vocabulary and phrases[-1] not in vocabulary:
             phrases[-1] += f" {word}"
         else:
@@ -168,14 +163,27 @@ def _phrases(words: list[str], vocabulary: Collection[str]) -> list[str]:
     return phrases
 
 
-def _names_something(phrases: list[str], place: int) -> bool:
-    before, after = ["", *phrases][place], [*phrases, ""][place + 1]
-    if after in ENTITIES:  # "Later Mary", "the big kitchen"
-        return False
-    if before in ("the", "to", "in", "or"):
-        return True
-    is_subject = before == "" or before in _OPENERS or (before == "and" and place <= 3)
-    return is_subject and after not in ("", "he", "she", "they", "the")
+def _new_entities(sentences: list[list[str]], vocabulary: Collection[str]) -> list[str]:
+    """The new phrases that name something, in order. The last sentence is the question."""
+    unknown = [
+        (["", *phrases][place], phrase, [*phrases, ""][place + 1], place)
+        for phrases in sentences[:-1]
+        if any(phrase in vocabulary for phrase in phrases)
+        for place, phrase in enumerate(phrases)
+        if phrase not in vocabulary
+    ]
+    # In a question, only its form can tell whether a new word names something.
+    asked = [phrase for phrase in sentences[-1] if phrase not in vocabulary]
+    acting = {phrase for before, phrase, after, _ in unknown if not before and after in _ACTIONS}
+    known = {*ENTITIES, *asked, *acting}
+
+    def names_something(before: str, phrase: str, after: str, place: int) -> bool:
+        if phrase in known or after in known:  # not "Later" in "Later Mary", nor "big" kitchen
+            return phrase in known
+        is_subject = not before or before in _OPENERS or (before == "and" and place <= 3)
+        return before in _MARKERS or (is_subject and after not in ("", "he", "she", "they", "the"))
+
+    return list(dict.fromkeys([entry[1] for entry in unknown if names_something(*entry)] + asked))
 
 
 def _check_question(story: Story) -> None:

@@ -17,7 +17,7 @@ _PLAIN_MARKS = str.maketrans(
     | {"。": ".", "｡": ".", "、": ","}
 )
 _FINAL_MARKS = (".", "?", "!", '"')
-_SENTENCE_END = re.compile(rf"[.?!](?: ?[.?!])*(?= |[{HAN}])|(?<=[{HAN}])\.|[?!]+(?=\w)")
+_MARKS = re.compile(r'"|[.?!](?: ?[.?!])*')
 _ABBREVIATION = re.compile(r"(?<![\w'])(?:[b-xz]|mm|mme|mlle|mrs?|ms|dr|st|prof)$", re.IGNORECASE)
 _ASKS = re.compile(
     r"[吗呢谁哪么]|多[少久大远长]|怎样|如何|为何|是否|几[^乎]|(.)[不没]\1"
@@ -44,16 +44,25 @@ def split_sentences(text: str) -> list[str]:
         lines = [" ".join(lines)]
     sentences = []
     for line in lines:
-        start = 0
-        for end in _SENTENCE_END.finditer(line):
-            before = line[start : end.start()].rstrip()
-            goes_on = end[0].startswith("..") or (end[0] == "." and _ABBREVIATION.search(before))
-            in_quotes = before.count('"') % 2
-            if not goes_on and not in_quotes:
-                sentences.append(line[start : end.end()].strip())
-                start = end.end()
+        start, in_quotes = 0, False
+        for marks in _MARKS.finditer(line):
+            if marks[0] == '"':
+                in_quotes = not in_quotes
+            elif not in_quotes and _ends_sentence(marks):
+                sentences.append(line[start : marks.end()].strip())
+                start = marks.end()
         sentences.append(line[start:].strip())
     return [sentence for sentence in sentences if sentence]
+
+
+def _ends_sentence(marks: re.Match[str]) -> bool:
+    line, start, end = marks.string, marks.start(), marks.end()
+    before, after = line[max(start - 6, 0) : start], line[end : end + 1]
+    if marks[0].startswith("..") or (marks[0] == "." and _ABBREVIATION.search(before.rstrip())):
+        return False
+    if marks[0].endswith("."):  # inside 3.5 or example.com it ends nothing
+        return after == " " or bool(re.search(f"[{HAN}]", before[-1:] + after))
+    return after == " " or after.isalnum()
 
 
 def source_form(sentence: str, script: str) -> str:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean, geometric_mean
+from statistics import fmean
 from typing import Any
 from zipfile import ZipFile
 
@@ -17,8 +17,9 @@ from condgen.data.captions import CaptionedPhoto, caption_words, read_coco, read
 from condgen.data.entities import coverage, read_grounded_captions
 from condgen.data.feature_cache import cached_features
 from condgen.data.photos import open_photo
+from condgen.data.typical_captions import with_typical_captions
 from condgen.data.vocabulary import Vocabulary
-from condgen.metrics import bleu, cider, corpus_bleu
+from condgen.metrics import cider, corpus_bleu
 from condgen.models.decoder import DecoderConfig
 from condgen.models.photo_encoder import GRID
 from condgen.search.trace import Input
@@ -32,8 +33,7 @@ from condgen.training.loop import Material, Plan
 
 MIN_WORD_COUNT = 5
 REGIONS_KEPT = 128
-TYPICAL_CAPTIONS = 2
-TYPICAL_FROM = 0.75  # of the epochs
+TYPICAL_FROM = 0.8  # of the epochs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,24 +45,20 @@ class CaptionRecipe(StepwiseRecipe):
             (" ".join(caption_words(c)) for c in captions), MIN_WORD_COUNT
         )
 
-        def examples(sets: list[list[CaptionedPhoto]]) -> list[Example]:
+        def examples(photos: list[CaptionedPhoto]) -> list[Example]:
             return [
                 Example(vectors, [vocabulary.look_up(caption_words(c)) for c in photo.captions[:5]])
-                for photos in sets
                 for photo, vectors in zip(photos, _features_of(photos), strict=True)
             ]
 
-        everything = examples(train)
-        typical = [
-            Example(vectors, most_typical(captions))
-            for vectors, captions in everything
-            if len(captions) > TYPICAL_CAPTIONS
-        ]
+        flickr, coco = map(examples, train)
+        everything = flickr + coco
+        typical = with_typical_captions(flickr) + with_typical_captions(coco)
 
         def draw_epoch(rng: random.Random, progress: float) -> list[Example]:
             return everything if progress < TYPICAL_FROM else typical
 
-        dev = examples([read_flickr8k(data, "dev"), read_coco(data, "dev")])
+        dev = examples(read_flickr8k(data, "dev")) + examples(read_coco(data, "dev"))
         config = self.config("captioning", encoder=ENCODER)
         model = Captioner(Checkpoint(self.name, config, {"output": vocabulary}, card={}))
         return model, Material(draw_epoch, drop_some_regions, dev, len(everything))
@@ -74,22 +70,6 @@ class CaptionRecipe(StepwiseRecipe):
             "COCO dev": caption_quality(model, read_coco(data, "dev"), **settings),
             f"Attention, Flickr8k {split}": attention_in_boxes(model, flickr, data),
         }
-
-
-def most_typical(captions: list[list[int]]) -> list[list[int]]:
-    """The captions of a photo that agree best with its others, by a smoothed BLEU.
-
-    Training ends on these, so that the model leans to what most people would say.
-    """
-    words = [list(map(str, caption)) for caption in captions]
-
-    def agreement(index: int) -> float:
-        working = bleu(words[index], words[:index] + words[index + 1 :])
-        smoothed = [(matched + 0.5) / (total + 0.5) for matched, total in working.precisions]
-        return working.brevity_penalty * geometric_mean(smoothed)
-
-    ranked = sorted(range(len(captions)), key=agreement, reverse=True)
-    return [captions[index] for index in ranked[:TYPICAL_CAPTIONS]]
 
 
 def drop_some_regions(batch: Batch) -> Batch:
@@ -152,9 +132,9 @@ RECIPES = [
         "14,000 photos of COCO (Lin et al. 2014, Chen et al. 2015)",
         terms="Non-commercial research and education",
         decoder=DecoderConfig(
-            embedding_size=256, hidden_size=384, source_size=384, dropout=0.3, match_gain=2.5
+            embedding_size=256, hidden_size=384, source_size=384, dropout=0.3, match_gain=3.5
         ),
-        plan=Plan(epochs=12, batch_tokens=3500, learning_rate=4e-3, weight_decay=0.15),
+        plan=Plan(epochs=10, batch_tokens=3500, learning_rate=4e-3, weight_decay=0.15),
         beam=3,
         length_alpha=0.0,
     )

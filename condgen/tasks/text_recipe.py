@@ -1,6 +1,7 @@
 """How a model that reads text is trained on pairs."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -21,6 +22,7 @@ from condgen.training.loop import Material
 
 MASKED_SENTENCES = 0.2
 MASKED_TOKENS = 0.12
+LAST_EPOCHS_FROM = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,7 @@ class TextRecipe(StepwiseRecipe):
     corpus: Callable[[Path], Corpus]
     encoder_layers: int
     subwords: int | None  # the size of a sub-word vocabulary; None reads and writes characters
+    last_repeats: Sequence[float] = ()  # for the corpus's sets, in the last epochs
     keeps_examples: bool = False  # store three sources, for the pages to offer as presets
 
     def prepare(self, data: Path) -> tuple[Model, Material]:
@@ -58,14 +61,19 @@ class TextRecipe(StepwiseRecipe):
         if not train[0][0] or not dev:
             raise InputError(f"These sentences are over the limit of {MAX_SOURCE_TOKENS} tokens.")
 
+        last = [
+            (part, repeats) for (part, _), repeats in zip(train, self.last_repeats, strict=False)
+        ]
+
+        def draw_epoch(rng: random.Random, progress: float) -> list[Example]:
+            return mix(last if last and progress >= LAST_EPOCHS_FROM else train, rng)
+
         config = self.config(self.task, encoder_layers=self.encoder_layers, script=script)
         if self.keeps_examples:
             config["examples"] = [tidy(pair.source) for pair in corpus.dev[:3]]
         checkpoint = Checkpoint(self.name, config, {"source": sources, "output": outputs}, card={})
         size = sum(len(part) for part, _ in train)
-        return self.model_class(checkpoint), Material(
-            lambda rng, _: mix(train, rng), mask_some_tokens, dev, size
-        )
+        return self.model_class(checkpoint), Material(draw_epoch, mask_some_tokens, dev, size)
 
     def _vocabulary(self, texts: list[str]) -> Vocabulary:
         if self.subwords is None or _main_script("".join(texts)) == "Chinese":

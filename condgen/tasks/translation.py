@@ -99,7 +99,8 @@ CHINESE = replace(
     terms="Non-commercial: CC BY-NC-SA 4.0",
     corpus=chinese_corpus,
     decoder=replace(FRENCH.decoder, dropout=0.2),
-    plan=replace(FRENCH.plan, epochs=8),
+    plan=replace(FRENCH.plan, epochs=13, restart=8 / 13),
+    last_repeats=(1, 0.05, 0.05, 1),  # end on Tatoeba, whose translations are the most literal
 )
 GERMAN = replace(
     FRENCH,
@@ -110,7 +111,7 @@ GERMAN = replace(
     corpus=multi30k_corpus,
     encoder_layers=1,
     decoder=replace(FRENCH.decoder, dropout=0.3),
-    plan=replace(FRENCH.plan, epochs=10),
+    plan=replace(FRENCH.plan, epochs=8, batch_tokens=3000),
 )
 OWN_PAIRS = replace(
     FRENCH,

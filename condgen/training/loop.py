@@ -25,6 +25,7 @@ class Plan:
     learning_rate: float
     weight_decay: float = 0.1
     label_smoothing: float = 0.1
+    restart: float = 1.0  # the share of the run after which the learning rate rises again
     seed: int = 0
 
 
@@ -62,7 +63,11 @@ def fit(
             # A fixed divisor gives every token the same say, in small batches too.
             (losses.sum() / plan.batch_tokens).backward()  # type: ignore[no-untyped-call]
             progress = (epoch + (index + 0.5) / len(groups)) / plan.epochs
-            _update(network, optimisers, plan.learning_rate * learning_rate_factor(progress))
+            _update(
+                network,
+                optimisers,
+                plan.learning_rate * learning_rate_factor(progress, plan.restart),
+            )
             total_loss += losses.sum().item()
             total_tokens += len(losses)
 

@@ -19,6 +19,8 @@ def build_optimisers(network: nn.Module, weight_decay: float) -> list[optim.Opti
     ]
 
 
-def learning_rate_factor(progress: float) -> float:
-    """Rises from 0 to 1 over the warm-up, then falls back to 0 as `progress` reaches 1."""
-    return min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+def learning_rate_factor(progress: float, restart: float = 1.0) -> float:
+    """Rises from 0 to 1 and falls back to 0. From `restart` on it does so again, half as high."""
+    if progress > restart:
+        return learning_rate_factor((progress - restart) / (1 - restart)) / 2
+    return min(progress / restart / WARM_UP, (1 - progress / restart) / (1 - WARM_UP))

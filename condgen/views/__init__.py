@@ -1,1 +1,1 @@
-"""Trace → data for a browser viewer, a Plotly chart or a Matplotlib figure."""
+"""Trace → data for a browser viewer, or a Plotly chart."""

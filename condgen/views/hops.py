@@ -23,6 +23,7 @@ def hops_pane(title: str, trace: Trace, story: Story) -> Data:
             {
                 "text": fact.text,
                 "unusable": fact.unusable,
+                "new": fact.new,
                 "on": index not in trace.source.hidden,
                 "cut": index in trace.source.cut,
                 "read": index not in trace.source.hidden + trace.source.cut and bool(fact.words),

@@ -115,5 +115,6 @@ def test_an_upload_is_upright_private_and_survives_a_bad_file(page, visit, photo
 
 def test_the_camera_gives_a_photo(page):
     page.get_by_role("button", name="Camera").click()
+    page.wait_for_function("document.querySelector('video')?.currentTime > 0.5")
     page.get_by_role("button", name="Take Photo").click()
     expect(page.get_by_role("radio", name="your photo")).to_be_checked()

@@ -5,6 +5,11 @@ import { undoButton, weightWorking } from "./output.js";
 import { player } from "./player.js";
 import { vectorStrip } from "./vector.js";
 
+const MARKS = {
+  unusable: { class: "token unknown", title: "The model cannot use this word." },
+  new: { class: "new", title: "New to the model, and read as one of its spare words." },
+};
+
 export function mount(root, data, { send }) {
   const panes = data.panes.map((pane) => ({
     ...pane,
@@ -82,11 +87,13 @@ function storyPane(pane, { show, pin, send }) {
 
 /** A sentence. With `send` it can be switched off, retyped and moved. */
 function sentenceCell(sentences, index, send) {
-  const { text, on, cut, unusable } = sentences[index];
-  const marked = [cut && "(cut) ", text.split(/([\p{L}\p{N}'-]+)/u).map((word) =>
-    (unusable.some((phrase) => phrase.split(" ").includes(word.toLowerCase()))
-      ? html("span", { class: "token unknown", title: "The model cannot use this word." }, word)
-      : word))];
+  const { text, on, cut } = sentences[index];
+  const mark = (word) => {
+    const isIn = (phrases) => phrases.some((phrase) => phrase.split(" ").includes(word.toLowerCase()));
+    const kind = Object.keys(MARKS).find((name) => isIn(sentences[index][name]));
+    return kind ? html("span", MARKS[kind], word) : word;
+  };
+  const marked = [cut && "(cut) ", text.split(/([\p{L}\p{N}'-]+)/u).map(mark)];
   if (!send) return html("div", { class: "sentence fixed" }, html("span", {}, marked));
 
   const rows = () => sentences.map((sentence) => ({ text: sentence.text, on: sentence.on }));

@@ -1,6 +1,6 @@
 // A photo, its caption, and where each word looked.
 import { choice, html, refill } from "./dom.js";
-import { argmax, fixed, peak, sum } from "./numbers.js";
+import { argmax, fixed, peak } from "./numbers.js";
 import { readPanes, rivals, sideColumn, stepAt, stepHeading, tokenClasses, totalWorking, undoButton, weightWorking } from "./output.js";
 import { overlay, spotlightScale } from "./overlay.js";
 import { player } from "./player.js";
@@ -8,6 +8,7 @@ import { followPointer, regionBox } from "./regions.js";
 
 const PHOTO_HEIGHT = 420;
 const THUMBNAIL_HEIGHT = 96;
+const AFTER_SUBJECT = /ing$|^(is|are|in|on|at|with|that|next|sits|stands|parked)$/;
 
 export function mount(root, data, { send, memory }) {
   const settings = (memory.settings ??= { grid: "smooth", opacity: 0.85, tool: "inspect" });
@@ -61,14 +62,9 @@ export function mount(root, data, { send, memory }) {
   restyle({});
 }
 
-/** A sure word that looks at the middle of the photo is likely its subject: a good first picture. */
-function subjectWord({ steps, source: { grid: [rows, columns] } }) {
-  const central = (index, count) => Math.sin((Math.PI * (index + 0.5)) / count);
-  const inMiddle = (weights) =>
-    sum(weights.map((weight, i) => weight * central(Math.floor(i / columns), rows) * central(i % columns, columns)));
-  const isWord = ({ end, label }) => !end && label.length > 2 && !["the", "and", "with"].includes(label);
-  return argmax(steps.map((step) => (isWord(step) ? Math.exp(step.logP) * inMiddle(step.weights) ** 2 : 0)));
-}
+/** The best first picture is that of the subject, which ends where a verb or a place begins. */
+const subjectWord = ({ steps }) =>
+  Math.max(0, steps.findIndex((step, index) => step.end || (index > 1 && AFTER_SUBJECT.test(step.label))) - 1);
 
 function paneView(pane, actions) {
   const { show, pin, settings } = actions;
