@@ -136,6 +136,6 @@ RECIPES = [
         ),
         plan=Plan(epochs=10, batch_tokens=3500, learning_rate=4e-3, weight_decay=0.15),
         beam=3,
-        length_alpha=0.0,
+        length_alpha=0.2,
     )
 ]
