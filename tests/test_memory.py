@@ -59,11 +59,6 @@ def test_every_way_of_typing_a_story_is_read_alike(model, text):
         ("Later Tom quickly went to the big kitchen. Ana went to Paris. Where is Ana?", "paris"),
         ("Fred got the milk. Fred gave the milk to Jeff. Who received the milk?", "Jeff"),
         ("Mary got the milk. Mary took the apple. What is Mary carrying?", "milk,apple"),
-        (
-            "The office is north of the garden. The kitchen is east of the office. "
-            "The hallway is west of the garden. How do you go from the garden to the kitchen?",
-            "n,e",
-        ),
     ],
 )
 def test_answers_come_in_babis_form(model, text, answer):

@@ -1,5 +1,7 @@
 """Makes bAbI's stories more like a student's: new names, and small words left out."""
 
+import random
+
 import torch
 from torch import Tensor
 
@@ -11,7 +13,7 @@ from condgen.data.vocabulary import PAD, Vocabulary
 SWAP_CHANCES = torch.tensor([0, 0.5, 1])  # one is drawn for each story
 USUAL_SPARES = 12  # a story takes the spares in order, so the first ones need the most practice
 # bAbI says "there" only where the place is known, a hint that students do not give.
-DROP_CHANCES = {"there": 0.6, "the": 0.05, **dict.fromkeys(MOVES, 0.05)}
+DROP_CHANCES = {"there": 0.9, "the": 0.05, **dict.fromkeys(MOVES, 0.05)}
 
 
 def before_the_drop(questions: list[Question]) -> list[Question]:
@@ -21,11 +23,26 @@ def before_the_drop(questions: list[Question]) -> list[Question]:
     """
     shortened = []
     for story, question, answer, _ in questions:
-        thing = words_in(question)[-1]
-        last = max(index for index, sentence in enumerate(story) if thing in sentence)
-        if story[last].split()[1] in DROPS:
+        *earlier, last = (i for i, fact in enumerate(story) if words_in(question)[-1] in fact)
+        holder, verb, *_rest = story[last].split()
+        if verb in DROPS and not any(holder in fact for fact in story[earlier[-1] + 1 : last]):
             shortened.append(Question(story[:last], question, answer, supporting=[]))
     return shortened
+
+
+def with_later_news(questions: list[Question]) -> list[Question]:
+    """Task 1's stories, continued with other people's moves. The answer stays the same.
+
+    bAbI mostly asks about a recent sentence; students also ask about the first.
+    """
+    rng = random.Random(0)
+    facts = sorted({fact for question in questions for fact in question.story})
+    continued = []
+    for question in questions:
+        name = words_in(question.question)[-1]
+        news = [f for f in rng.choices(facts, k=rng.randint(2, 14)) if name not in f.lower()]
+        continued.append(question._replace(story=question.story + news))
+    return continued
 
 
 def reword(vocabulary: Vocabulary, batch: Batch) -> Batch:

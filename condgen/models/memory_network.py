@@ -142,6 +142,6 @@ class MemoryNetwork(nn.Module):
 def read_memory(query: Tensor, to_match: Tensor, to_read: Tensor, present: Tensor) -> Attended:
     """One hop. q is (stories, size); x and h are (stories, sentences, size)."""
     queries = query[:, None]
-    scores = queries @ to_match.mT * query.shape[-1] ** -0.5  # the factor counts as part of x_i
+    scores = queries @ to_match.mT * 2 * query.shape[-1] ** -0.5  # the factor is part of x_i
     weights = scores.masked_fill(~present[:, None], -torch.inf).softmax(dim=-1)
     return Attended(queries, scores, weights, context=weights @ to_read)

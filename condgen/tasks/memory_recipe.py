@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from condgen.data.babi import NAMES, OBJECTS, PLACES, Question, read_babi
 from condgen.data.batches import Example, mix
-from condgen.data.rewording import before_the_drop, reword
+from condgen.data.rewording import before_the_drop, reword, with_later_news
 from condgen.data.stories import SPARES, words_in
 from condgen.data.vocabulary import Vocabulary
 from condgen.errors import InputError
@@ -40,8 +40,6 @@ NEW_WORDS = {
 
 @dataclass(frozen=True, kw_only=True)
 class MemoryRecipe(Recipe):
-    objective = answer_loss
-
     memory: MemoryConfig
     repeats: Mapping[int, float]  # by task: how often an epoch shows each of its questions
 
@@ -66,7 +64,8 @@ class MemoryRecipe(Recipe):
             (list(map(example, task)), self.repeats.get(n, EASY_TASK_REPEATS))
             for n, task in tasks.items()
         ]
-        sets.append((list(map(example, before_the_drop(tasks[2]))), 0.7))
+        sets.append((list(map(example, before_the_drop(tasks[2]))), 0.4))
+        sets.append((list(map(example, with_later_news(tasks[1]))), 0.6))
         dev = [example(question) for task in read_babi(data, "dev").values() for question in task]
         config = self.config("memory", memory=asdict(self.memory))
         model = StoryReader(Checkpoint(self.name, config, {"output": vocabulary}, card={}))
@@ -135,10 +134,11 @@ MEMORY = MemoryRecipe(
     summary="One memory network for all twenty bAbI tasks.",
     data="bAbI (Weston et al. 2015), the 10k set; for task 3, the 1k set",
     terms="CC BY 3.0",
+    objective=answer_loss,
     memory=MemoryConfig(size=128, hops=4),
-    repeats={2: 1, 3: 5, 5: 0.5, 7: 1, 8: 1, 16: 1, 17: 3, 18: 1, 19: 3},
+    repeats={2: 1.5, 3: 4, 5: 0.5, 7: 1, 8: 1.5, 16: 1, 17: 2, 18: 1, 19: 3},
     plan=Plan(
-        epochs=16, batch_tokens=1000, learning_rate=5e-3, weight_decay=0.05, label_smoothing=0
+        epochs=24, batch_tokens=1000, learning_rate=5e-3, weight_decay=0.05, label_smoothing=0
     ),
 )
 
@@ -148,9 +148,10 @@ def _small(name: str, summary: str, **memory: Any) -> MemoryRecipe:
         MEMORY,
         name=f"memory-{name}",
         summary=f"A small memory network. {summary}",
-        memory=MemoryConfig(size=56, **memory),
-        repeats=dict.fromkeys(range(1, 21), 0.5) | {2: 1.5, 3: 3},
-        plan=replace(MEMORY.plan, epochs=8, learning_rate=8e-3),
+        memory=MemoryConfig(size=80, **memory),
+        objective=partial(answer_loss, steer=False),
+        repeats={2: 3, 3: 3, 15: 1},
+        plan=replace(MEMORY.plan, epochs=8),
     )
 
 

@@ -4,7 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import torch
 
@@ -18,13 +18,12 @@ Figures = dict[str, Any]
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(ABC):
-    objective: ClassVar[Objective]
-
     name: str
     summary: str
     data: str  # with credit
     terms: str
     plan: Plan
+    objective: Objective = teacher_forcing
 
     @abstractmethod
     def prepare(self, data: Path) -> tuple[Model, Material]:
@@ -46,7 +45,7 @@ class Recipe(ABC):
         snapshot = out / f"unfinished-{hashlib.sha256(run.encode()).hexdigest()[:8]}.safetensors"
         out.mkdir(parents=True, exist_ok=True)
 
-        history = fit(model.network, material, type(self).objective, self.plan, snapshot)
+        history = fit(model.network, material, self.objective, self.plan, snapshot)
         model.checkpoint.card = {
             "summary": self.summary,
             "data": self.data,
@@ -65,8 +64,6 @@ class Recipe(ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class StepwiseRecipe(Recipe):
-    objective = teacher_forcing
-
     decoder: DecoderConfig
     beam: int
     length_alpha: float

@@ -30,20 +30,23 @@ def teacher_forcing(network: EncoderDecoder, batch: Batch, label_smoothing: floa
     )
 
 
-def answer_loss(network: MemoryNetwork, batch: Batch, label_smoothing: float) -> Tensor:
+def answer_loss(
+    network: MemoryNetwork, batch: Batch, label_smoothing: float, steer: bool = True
+) -> Tensor:
     """−log P of each word of the answer. Nothing tells the hops which sentences to read.
 
-    The answers after earlier hops count a little, so that they too mean something.
+    The answers after earlier hops count a little, so that they too mean something. Unless they
+    `steer` the hops, they train only the answer layer: a network with no hop to spare would
+    otherwise spend its first on guessing, and never learn to chain two facts.
     """
     wanted = batch.outputs[:, 1:]
     is_token = wanted != PAD
-    *earlier, last = (
-        cross_entropy(
-            network.answer_logits(hop.next_query, words=wanted.shape[1])[is_token],
-            wanted[is_token],
-            label_smoothing=label_smoothing,
-            reduction="none",
+
+    def loss(query: Tensor) -> Tensor:
+        logits = network.answer_logits(query, words=wanted.shape[1])[is_token]
+        return cross_entropy(
+            logits, wanted[is_token], label_smoothing=label_smoothing, reduction="none"
         )
-        for hop in network(batch.sources)
-    )
-    return last + EARLIER_HOPS * sum(earlier)
+
+    *earlier, last = (hop.next_query for hop in network(batch.sources))
+    return loss(last) + EARLIER_HOPS * sum(loss(q if steer else q.detach()) for q in earlier)
