@@ -1,4 +1,7 @@
 import io
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -83,6 +86,15 @@ def test_a_missing_or_broken_encoder_says_how_to_get_it(captioner, photos, tmp_p
     (tmp_path / "model.safetensors").write_text("cut off")
     with pytest.raises(InputError, match="damaged"):
         captioner.generate(photos["cat"])
+
+
+def test_without_a_network_the_download_says_what_to_do(tmp_path):
+    offline = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    offline.pop(ENCODER_VARIABLE, None)
+    command = [sys.executable, "-m", "condgen", "models", "--download"]
+    result = subprocess.run(command, env=offline, capture_output=True, text=True)
+    assert result.returncode == 2
+    assert "could not be downloaded" in result.stderr
 
 
 def test_coverage_counts_overlapping_boxes_once():

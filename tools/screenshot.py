@@ -11,7 +11,6 @@ if __name__ == "__main__":
     with chromium() as browser, server() as (address, _):
         page = browser.new_page(viewport=PROJECTOR)
         page.goto(f"{address}/captioning")
-        page.get_by_role("radio", name="coffee").click()
-        page.locator("figcaption").get_by_text("cup").first.click()
+        page.locator("figcaption").wait_for()
         settle(page)
         Image.open(io.BytesIO(page.screenshot())).save(ROOT / "docs" / "app.webp", quality=88)

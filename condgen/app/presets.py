@@ -7,8 +7,8 @@ from pathlib import Path
 from condgen.paths import PHOTOS_VARIABLE
 
 PHOTO_CREDITS = {
-    "cat": "Stefan van der Walt, CC0",
     "coffee": "Rachel Michetti, CC0",
+    "cat": "Stefan van der Walt, CC0",
     "astronaut": "NASA, public domain",
     "photographer": "Lav Varshney, CC0",
     "rocket": "SpaceX, public domain",
@@ -19,15 +19,15 @@ PHOTO_SUFFIXES = set(".jpg .jpeg .png .webp .heic .heif .avif .gif .tif .tiff .b
 TEXTS = {
     "zh-en": {
         "机器学习": "机器学习",
-        "Word order": "我明天要和朋友去图书馆。",
+        "Word order": "他每天坐火车去学校。",
         "A question": "你为什么不喜欢这本书？",
         "An idiom": "他这是对牛弹琴。",
     },
     "fr-en": {
-        "Long": "Quand je suis arrivé à la gare, le dernier train était déjà parti "
-        "et j'ai dû appeler mon frère.",
+        "Long": "Ma sœur a acheté une nouvelle voiture hier, "
+        "mais elle n'a pas assez d'argent pour payer l'essence.",
         "Jane": "Jane visite l'Afrique en septembre.",
-        "Word order": "Ma sœur a acheté une voiture rouge.",
+        "Word order": "Mon frère porte une chemise bleue.",
         "Short": "J'ai faim.",
     },
     "dates": {

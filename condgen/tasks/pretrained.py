@@ -37,7 +37,12 @@ def encoder_folder(on_progress: Callable[[float], None] = lambda share: None) ->
         return Path(named)
 
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import (
+        get_hf_file_metadata,
+        hf_hub_download,
+        hf_hub_url,
+        try_to_load_from_cache,
+    )
 
     class Progress(tqdm):  # type: ignore[type-arg]
         def update(self, n: Any = 1) -> None:
@@ -47,6 +52,8 @@ def encoder_folder(on_progress: Callable[[float], None] = lambda share: None) ->
     for file in _FILES:
         if not isinstance(path := try_to_load_from_cache(ENCODER, file), str):
             try:
+                # Offline this fails at once, where the download would retry for half a minute.
+                get_hf_file_metadata(hf_hub_url(ENCODER, file))
                 path = hf_hub_download(ENCODER, file, tqdm_class=Progress)
             except Exception as error:
                 raise InputError(

@@ -1,6 +1,6 @@
 // The attention matrix: one row an output token, one column a source token.
 import { html, ruler, svg } from "./dom.js";
-import { clamp, fixed, peak } from "./numbers.js";
+import { argmax, clamp, fixed, peak } from "./numbers.js";
 import { stepAt, tokenClasses } from "./output.js";
 import { outputToken, sourceLabel, sourceToken } from "./source_tokens.js";
 
@@ -12,9 +12,10 @@ export function heatMap(root, pane, actions, widestCell) {
   const picture = html("div", { class: "heat", onpointerleave: () => actions.show() });
   const largest = Math.max(1, ...steps.map((step) => peak(step.weights)));
   const signed = steps.some((step) => step.weights.some((weight) => weight < 0));
+  const readout = html("span", { class: "readout" });
   const element = html("div", {}, picture,
     html("div", { class: signed ? "scale signed" : "scale" },
-      `α ${signed ? fixed(-largest, 1) : 0}`, html("i"), largest === 1 ? "1" : fixed(largest, 1)));
+      `α ${signed ? fixed(-largest, 1) : 0}`, html("i"), largest === 1 ? "1" : fixed(largest, 1), readout));
   const [rowMark, columnMark] = [svg("rect", { class: "mark" }), svg("rect", { class: "mark" })];
   let place;
 
@@ -31,10 +32,10 @@ export function heatMap(root, pane, actions, widestCell) {
 
     const cells = steps.map(({ weights }, row) => Array.from(weights, (weight, column) => {
       const [x, y, share] = [left + column * width, top + row * height, Math.abs(weight) / largest];
-      return share >= 0.01 && [
-        svg("rect", { x, y, width, height, class: weight < 0 ? "cell negative" : "cell", "fill-opacity": share }),
+      return share >= 0.02 && [
+        svg("rect", { x, y, width, height, class: weight < 0 ? "cell negative" : "cell", "fill-opacity": share ** 0.6 }),
         share >= 0.1 && width >= 26 && svg("text",
-          { x: x + width / 2, y: y + height / 2, class: share > 0.6 ? "weight on-bright" : "weight" },
+          { x: x + width / 2, y: y + height / 2, class: share > 0.45 ? "weight on-bright" : "weight" },
           fixed(weight, largest > 1 ? 1 : 2).replace("0.", ".")),
       ];
     }));
@@ -74,7 +75,10 @@ export function heatMap(root, pane, actions, widestCell) {
       if (shown) for (const name of ["x", "y", "width", "height"]) rect.setAttribute(name, box[name]);
     };
     const chosen = position ?? column;
-    mark(rowMark, position === null, { ...place, y: place.y + steps.indexOf(stepAt(pane, index)) * height, height });
+    const step = stepAt(pane, index);
+    const read = chosen ?? argmax(step.weights);
+    readout.textContent = `${step.label} ← ${source.tokens[read]}: ${fixed(step.weights[read])}`;
+    mark(rowMark, position === null, { ...place, y: place.y + steps.indexOf(step) * height, height });
     mark(columnMark, chosen != null, { ...place, x: place.x + chosen * width, width });
   }
   return { element, draw, show };

@@ -146,7 +146,7 @@ function nodeDetails({ source, attention }) {
   const picture = source.photo && overlay(source, 116);
   const words = html("div", { class: "words" });
   return {
-    element: html("div", { class: classes("details", -1 in attention && "tall") }, picture?.element, words),
+    element: html("div", { class: classes("details", -1 in attention && "tall", source.tokens?.length > 16 && "long") }, picture?.element, words),
     show(node, format, asProducts) {
       const weights = node.parent.id in attention && unpack(attention[node.parent.id]);
       const logPs = node.path.map((step) => step.logP);

@@ -24,7 +24,7 @@ export function treeDrawing(root, { start, columns }, greedyPath, isToy, onSelec
     const labels = [...nodes.map(text), greedyPath[length - 1]?.label ?? "greedy"];
     const span = { left: x, width: Math.max(...labels.map(measure), 16) + 14 };
     nodes.forEach((node, row) => Object.assign(node, span, { y: ((row + 0.5) * height) / nodes.length }));
-    x += span.width + (roomy && length ? NUMBER_WIDTH : 0) + (isToy ? 36 : 26);
+    x += span.width + (roomy && length ? NUMBER_WIDTH : 0) + (roomy ? 36 : 25);
     return span;
   });
 
