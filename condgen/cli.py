@@ -93,7 +93,7 @@ def evaluate(options: argparse.Namespace) -> None:
     if options.record:
         write_card(folder_of(options.model), model.card | {"figures": figures})
     lines = describe_figures(figures).items()
-    _report(options, figures, "\n".join(f"{name or model.name}: {line}" for name, line in lines))
+    _report(options, figures, "\n".join(f"{name or model.name:<28} {line}" for name, line in lines))
 
 
 def _given(options: argparse.Namespace, *names: str) -> dict[str, Any]:

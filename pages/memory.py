@@ -43,7 +43,8 @@ with editor:
     vocabulary_button(models[first])
 
 with picture, lesson.refusals():
-    edits, panes = story_edits(text), []
+    edits = story_edits(text)
+    panes: list[dict[str, Any]] = []
 
     def answer(when: str, story: str, off: list[int]) -> list[str]:
         for title, model in chosen.items():

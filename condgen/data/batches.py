@@ -15,6 +15,11 @@ class Example(NamedTuple):
     source: Tensor  # (length, …): token ids, or a photo's features
     outputs: list[list[int]]  # one or more right answers, without BOS and EOS
 
+    @property
+    def tokens(self) -> int:
+        """How many are to be predicted, each answer's EOS included."""
+        return sum(len(output) + 1 for output in self.outputs)
+
 
 class Batch(NamedTuple):
     sources: Tensor  # (sources, length, …)
@@ -46,7 +51,7 @@ def group(examples: Sequence[Example], tokens: int, rng: random.Random) -> list[
 def _cut(bucket: list[Example], tokens: int, rng: random.Random) -> Iterator[list[Example]]:
     # The jitter keeps a batch from teaching that every answer ends at the same step.
     ordered = sorted(bucket, key=lambda e: max(map(len, e.outputs)) * rng.uniform(0.75, 1.25))
-    sizes = [sum(len(output) + 1 for output in example.outputs) for example in ordered]
+    sizes = [example.tokens for example in ordered]
     total = sum(sizes)
     count = max(1, round(total / tokens))
     parts, seen = defaultdict(list), 0

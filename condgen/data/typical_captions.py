@@ -23,7 +23,7 @@ def with_typical_captions(photos: list[Example]) -> list[Example]:
     summaries = normalize(torch.stack([photo.source[0] for photo in photos]).float(), dim=1)
     count = min(1 + NEIGHBOURS, len(photos))
     nearest = torch.cat(
-        [(rows @ summaries.T).topk(count).indices for rows in summaries.split(1000)]
+        [(rows @ summaries.T).topk(count).indices for rows in torch.split(summaries, 1000)]
     )
     ngrams = [list(map(_ngrams, photo.outputs)) for photo in photos]
 

@@ -54,7 +54,7 @@ class SentenceEncoder(nn.Module):
         placed = embedding(words[words != 0]) * (self.from_start(before) + self.from_end(after))
         sums = placed.new_zeros(len(present), placed.shape[1]).index_add(0, sentence, placed)
         encoded: Tensor = self.normalise(sums)
-        return encoded.unflatten(0, words.shape[:-1])
+        return encoded.view(*words.shape[:-1], -1)
 
 
 class Memory(nn.Module):

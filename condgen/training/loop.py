@@ -17,6 +17,8 @@ from condgen.training.objectives import Objective
 from condgen.training.optimisers import build_optimisers, learning_rate_factor
 from condgen.training.snapshots import History, restore_snapshot, save_snapshot
 
+FEWEST_UPDATES = 16  # an epoch; a teacher's few hundred pairs would otherwise be one batch
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -52,7 +54,9 @@ def fit(
         rng = random.Random(f"{plan.seed} {epoch}")
         torch.manual_seed(rng.getrandbits(32))
         started = time.perf_counter()
-        groups = group(material.draw_epoch(rng, epoch / plan.epochs), plan.batch_tokens, rng)
+        drawn = material.draw_epoch(rng, epoch / plan.epochs)
+        batch_tokens = min(plan.batch_tokens, 1 + sum(e.tokens for e in drawn) // FEWEST_UPDATES)
+        groups = group(drawn, batch_tokens, rng)
         label = f"Epoch {epoch + 1}/{plan.epochs}"
         total_loss = total_tokens = 0.0
         network.train()
@@ -61,7 +65,7 @@ def fit(
             with torch.autocast("cpu", enabled=has_fast_bfloat16()):
                 losses = objective(network, batch, plan.label_smoothing)
             # A fixed divisor gives every token the same say, in small batches too.
-            (losses.sum() / plan.batch_tokens).backward()  # type: ignore[no-untyped-call]
+            (losses.sum() / batch_tokens).backward()  # type: ignore[no-untyped-call]
             progress = (epoch + (index + 0.5) / len(groups)) / plan.epochs
             _update(
                 network,

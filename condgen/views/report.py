@@ -6,8 +6,10 @@ from typing import Any
 
 def describe_figures(figures: Mapping[str, Any]) -> dict[str, str]:
     """One line for the plain figures, and one for each group of them."""
-    plain = [f"{name} {value}" for name, value in figures.items() if not isinstance(value, Mapping)]
-    lines = {"": ", ".join(plain)} if plain else {}
+    plain = [
+        f"{name}: {value}" for name, value in figures.items() if not isinstance(value, Mapping)
+    ]
+    lines = {"": " · ".join(plain)} if plain else {}
     for name, group in figures.items():
         if isinstance(group, Mapping):
             for inner, line in describe_figures(group).items():
