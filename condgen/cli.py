@@ -6,7 +6,9 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from tarfile import TarError
 from typing import Any
+from zipfile import BadZipFile
 
 import condgen
 from condgen import paths
@@ -25,6 +27,9 @@ def main(arguments: list[str] | None = None) -> int:
         return 2
     except OSError as error:
         print(f"condgen: {error.filename or 'error'}: {error.strerror or error}", file=sys.stderr)
+        return 2
+    except (BadZipFile, TarError, EOFError, json.JSONDecodeError) as error:
+        print(f"condgen: A data file is damaged ({error}). Fetch it again.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

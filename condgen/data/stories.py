@@ -123,7 +123,7 @@ def split_story(text: str) -> list[str]:
 
 
 def _asks(sentence: str) -> bool:
-    opening = r"(?:where|what|who|how|why|when|which|is|does|did)\b"
+    opening = r"(?:where|what|who|how|why|is|does)\b"
     return sentence.endswith("?") or bool(re.match(opening, sentence, re.IGNORECASE))
 
 
