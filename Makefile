@@ -19,10 +19,11 @@ benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.pages
 
 .venv/installed: requirements.txt pyproject.toml
+	@echo "Installing into .venv. The first time, this takes a few minutes."
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
+	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -e ".[dev]"
+	$(BIN)/pip install --quiet -e ".[dev]"
 	touch $@
