@@ -49,7 +49,7 @@ with picture, lesson.refusals():
     def answer(when: str, story: str, off: list[int]) -> list[str]:
         for title, model in chosen.items():
             trace = model.generate(story, hide=off)
-            panes.append(hops_pane(f"{when}{title}", trace, model.read(story)))
+            panes.append(hops_pane(f"{when}{title}", trace))
         return trace.source.notes
 
     notes = answer("Before: " if edits.sentences else "", text, [])

@@ -57,6 +57,8 @@ def test_every_way_of_typing_a_story_is_read_alike(model, text):
         ("Mary went to the kitchen. Mary took the apple. Where is the apple?", "kitchen"),
         ("Tom walked to the living room. Ana went to New York. Where is Tom?", "living room"),
         ("Later Tom quickly went to the big kitchen. Ana went to Paris. Where is Ana?", "paris"),
+        ("Tom went to the park. Mary went home. Where is Mary?", "home"),
+        ("Mary took the cat. Mary went to the vet. Tom went to the zoo. Where is the cat?", "vet"),
         ("Fred got the milk. Fred gave the milk to Jeff. Who received the milk?", "Jeff"),
         ("Mary got the milk. Mary took the apple. What is Mary carrying?", "milk,apple"),
     ],

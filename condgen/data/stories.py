@@ -70,6 +70,9 @@ _SPELLINGS = {
     **dict.fromkeys(["his", "her", "their", "my"], "the"),
 }
 _ACTIONS = {*MOVES, *TAKES, *DROPS, *GIVES}
+# bAbI has these nouns only with these questions. With any other, a cat is a new thing.
+_SPECIAL_NOUNS = set("box chocolate cat mouse sheep wolf frog lion rhino swan square".split())
+_THEIR_QUESTIONS = set("afraid color bigger fit above below left right".split())
 _MARKERS = {"the", "to", "in", "or"}  # a place or an object follows
 _OPENERS = {"then", "afterwards", "yesterday", "that", "morning", "afternoon", "evening"}
 
@@ -78,7 +81,6 @@ _OPENERS = {"then", "afterwards", "yesterday", "that", "morning", "afternoon", "
 class Sentence:
     text: str
     words: list[str]  # vocabulary words and spares
-    new: list[str]  # the names, places and objects that spares stand for
     unusable: list[str]  # left out of `words`
 
     @property
@@ -129,6 +131,8 @@ def _asks(sentence: str) -> bool:
 
 def read_story(text: str, vocabulary: Collection[str]) -> Story:
     texts = split_story(text)
+    if _THEIR_QUESTIONS.isdisjoint(words_in(texts[-1])):
+        vocabulary = set(vocabulary) - _SPECIAL_NOUNS
     phrases = [_phrases(words_in(sentence), vocabulary) for sentence in texts]
     new = _new_entities(phrases, vocabulary)
     if len(new) > len(SPARES):
@@ -141,7 +145,6 @@ def read_story(text: str, vocabulary: Collection[str]) -> Story:
         Sentence(
             text,
             words=[spares.get(p, p) for p in sentence if p in vocabulary or p in spares],
-            new=[p for p in sentence if p in spares],
             unusable=[p for p in sentence if p not in vocabulary and p not in spares],
         )
         for text, sentence in zip(texts, phrases, strict=True)
@@ -181,7 +184,8 @@ def _new_entities(sentences: list[list[str]], vocabulary: Collection[str]) -> li
         if phrase in known or after in known:  # not "Later" in "Later Mary", nor "big" kitchen
             return phrase in known
         is_subject = not before or before in _OPENERS or (before == "and" and place <= 3)
-        return before in _MARKERS or (is_subject and after not in ("", "he", "she", "they", "the"))
+        is_goal = before in _MARKERS or (before in MOVES and not after)  # "went home"
+        return is_goal or (is_subject and after not in ("", "he", "she", "they", "the"))
 
     return list(dict.fromkeys([entry[1] for entry in unknown if names_something(*entry)] + asked))
 

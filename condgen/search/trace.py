@@ -27,6 +27,8 @@ class Input:
     hidden: list[int] = field(default_factory=list)
     blocked: list[int] = field(default_factory=list)
     cut: list[int] = field(default_factory=list)  # too old for a memory to hold
+    new_words: list[str] = field(default_factory=list)  # of a story, read as spares
+    unusable_words: list[str] = field(default_factory=list)  # of a story, left out
     notes: list[str] = field(default_factory=list)  # what the user should know of the reading
 
     @property

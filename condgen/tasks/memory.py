@@ -118,7 +118,10 @@ class StoryReader(Model):
             text=story.question.text,
             unknown=[i for i, fact in enumerate(story.facts) if fact.unusable],
             hidden=hidden,
+            blocked=[i for i, fact in enumerate(story.facts) if not fact.words],
             cut=cut,
+            new_words=list(story.meanings.values()),
+            unusable_words=list(unusable),
             notes=[note for note, applies in notes.items() if applies],
         )
         return source, kept

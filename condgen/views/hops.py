@@ -1,6 +1,5 @@
 """A memory network's Trace → one pane of the hops viewer."""
 
-from condgen.data.stories import Story
 from condgen.search.trace import Trace
 from condgen.views.encoding import Data, pack
 
@@ -15,20 +14,18 @@ def spelled_out(answer: str) -> str:
     return ", ".join(words)
 
 
-def hops_pane(title: str, trace: Trace, story: Story) -> Data:
+def hops_pane(title: str, trace: Trace) -> Data:
+    story = trace.source
+    hidden, cut = set(story.hidden), set(story.cut)
+    unread = hidden | cut | set(story.blocked)
     return {
         "title": title,
-        "question": story.question.text,
+        "question": story.text,
+        "new": " ".join(story.new_words).split(),
+        "unusable": " ".join(story.unusable_words).split(),
         "sentences": [
-            {
-                "text": fact.text,
-                "unusable": fact.unusable,
-                "new": fact.new,
-                "on": index not in trace.source.hidden,
-                "cut": index in trace.source.cut,
-                "read": index not in trace.source.hidden + trace.source.cut and bool(fact.words),
-            }
-            for index, fact in enumerate(story.facts)
+            {"text": text, "on": i not in hidden, "cut": i in cut, "read": i not in unread}
+            for i, text in enumerate(story.tokens or [])
         ],
         "hops": [
             {name: pack(numbers) for name, numbers in hop.reading._asdict().items()}

@@ -6,6 +6,7 @@ import json
 from condgen.search.trace import Trace
 from condgen.views import bundle
 from condgen.views.attention import attention_data, viewer_for
+from condgen.views.hops import hops_pane
 
 FRAME_HEIGHT = 620
 
@@ -17,8 +18,9 @@ def notebook_html(trace: Trace) -> str:
 
 
 def _frame(trace: Trace) -> str:
-    viewer = viewer_for(trace)
-    data = json.dumps(attention_data({"": trace})).replace("<", "\\u003c")
+    viewer = "hops" if trace.hops else viewer_for(trace)
+    shown = {"panes": [hops_pane("", trace)]} if trace.hops else attention_data({"": trace})
+    data = json.dumps(shown).replace("<", "\\u003c")
     page = (
         f'<!doctype html><meta charset="utf-8"><style>{bundle.style(viewer)}</style>'
         f'<body style="background: white"><div class="viewer"></div><script type="module">'

@@ -37,7 +37,9 @@ def test_without_the_encoder_only_captioning_stops(visit, tmp_path):
 def test_a_trace_draws_itself_in_a_notebook(visit, captioner, cat):
     page = visit("")
     text = condgen.load("fr-en").generate("J'aime </script> les chats.")
-    page.set_content(captioner.generate(cat)._repr_html_() + text._repr_html_())
-    photo, alignment = (page.frame_locator("iframe").nth(index) for index in (0, 1))
+    story = condgen.load("memory").generate("Ana went to the pier. Where is Ana?")
+    page.set_content("".join(t._repr_html_() for t in (captioner.generate(cat), text, story)))
+    photo, alignment, hops = (page.frame_locator("iframe").nth(index) for index in range(3))
+    expect(hops.locator(".answer")).to_have_text("pier")
     expect(photo.locator("figcaption")).to_contain_text("cat")
     expect(alignment.locator(".result")).to_have_text(text.text)

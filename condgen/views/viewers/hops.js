@@ -60,7 +60,7 @@ function storyPane(pane, { show, pin, send }) {
     html("th", {}, html("button", pointing({ pane, hop, sentence: undefined }), html("span", { class: "word" }, "Hop "), hop + 1)));
   const rows = pane.sentences.map((sentence, index) =>
     html("tr", { class: classes(!sentence.on && "off", sentence.cut && "cut") },
-      html("td", {}, sentenceCell(pane.sentences, index, send)), cells.map((column) => column[index])));
+      html("td", {}, sentenceCell(pane, index, send)), cells.map((column) => column[index])));
   const guesses = pane.hops.map(({ answers: [best] }, hop) =>
     html("button", { class: "guess", ...pointing({ pane, hop, sentence: undefined }) },
       html("span", { class: "quiet" }, `after hop ${hop + 1}`), html("b", {}, best.text), ` ${fixed(Math.exp(best.logP))}`));
@@ -86,11 +86,11 @@ function storyPane(pane, { show, pin, send }) {
 }
 
 /** A sentence. With `send` it can be switched off, retyped and moved. */
-function sentenceCell(sentences, index, send) {
+function sentenceCell(pane, index, send) {
+  const { sentences } = pane;
   const { text, on, cut } = sentences[index];
   const mark = (word) => {
-    const isIn = (phrases) => phrases.some((phrase) => phrase.split(" ").includes(word.toLowerCase()));
-    const kind = Object.keys(MARKS).find((name) => isIn(sentences[index][name]));
+    const kind = Object.keys(MARKS).find((name) => pane[name].includes(word.toLowerCase()));
     return kind ? html("span", MARKS[kind], word) : word;
   };
   const marked = [cut && "(cut) ", text.split(/([\p{L}\p{N}'-]+)/u).map(mark)];

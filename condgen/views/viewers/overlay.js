@@ -3,13 +3,13 @@ import { html } from "./dom.js";
 import { fixed, peak } from "./numbers.js";
 
 const SHADE = [8, 12, 28];
-const LIGHT = [255, 190, 40];
+const LIGHT = [255, 205, 50];
 const SMOOTH_PIXELS = 160;
 
 /** Red, green, blue and alpha for a weight that is `share` of the largest. */
 function spotlight(share) {
-  const dark = 0.9 * (1 - share) ** 3;
-  const light = 0.62 * share;
+  const dark = 0.78 * (1 - share) ** 4;
+  const light = 0.8 * share;
   const colour = SHADE.map((shade, i) => (shade * dark + LIGHT[i] * light) / (dark + light));
   return [...colour, 255 * (dark + light)];
 }
