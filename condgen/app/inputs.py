@@ -51,7 +51,7 @@ def photo_input() -> Given:
             on_change=_receive,
             args=(upload,),
             label_visibility="collapsed",
-            width=96,
+            width=220,
         )
         camera = st.popover(
             "Camera", icon=":material/photo_camera:", key="camera", on_change="rerun"

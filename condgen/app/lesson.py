@@ -14,10 +14,16 @@ from streamlit.delta_generator import DeltaGenerator
 
 from condgen.errors import InputError
 
+# Streamlit finds links, :emoji: and arrows even in escaped text; an invisible character stops it.
+_FOUND_AFTER_ESCAPES = re.compile(
+    r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[->=](?!\S))", re.IGNORECASE
+)
+
 
 def plain(text: str) -> str:
     """`text` for a place that reads Markdown, so that it shows as typed."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    unlinked = _FOUND_AFTER_ESCAPES.sub("\N{WORD JOINER}", text)
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", unlinked)
 
 
 @cache

@@ -55,14 +55,14 @@ class WhatIf:
         }
         return [edit for edit, is_made in made.items() if is_made]
 
-    def run(self, model: StepwiseModel, **settings: Any) -> Trace:
+    def run(self, model: StepwiseModel) -> Trace:
         source = encoded(model, self.about[1], self.hide)
         changes: dict[str, Any] = {"block": self.block or None, "attention": self.weights or None}
         if self.output:
             return model.score(source, self.output, **changes)
         if self.prefix[-1:] == [SPECIAL_PIECES[EOS]]:
             return model.score(source, self.prefix[:-1], **changes)
-        return model.generate(source, prefix=self.prefix, **changes, **settings)
+        return model.generate(source, prefix=self.prefix, **changes)
 
 
 def explore(

@@ -56,7 +56,10 @@ def test_two_models_side_by_side(page):
 
 
 def test_a_question_that_it_cannot_understand(page):
-    page.get_by_label("Question").fill("How old is *Olu*?")
+    question = "How old is *Olu* :smile: a@bc http://xy a -> b $x$ <i>?"
+    page.get_by_label("Question").fill(question)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("cannot understand “How old is *Olu*?”")
+    message = page.get_by_role("alert").filter(has_text="cannot understand").locator("p")
+    assert question in message.inner_text().replace("\N{WORD JOINER}", "")
+    expect(message.locator("*")).to_have_count(0)
     expect(page.locator(".answer")).to_have_count(0)
