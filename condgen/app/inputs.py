@@ -45,6 +45,12 @@ def photo_input() -> Given:
             st.selectbox("Photo", options, width=260, **shared)
         else:
             st.pills("Photo", options, required=True, format_func=plain, **shared)
+        camera = st.popover(
+            "Camera", icon=":material/photo_camera:", key="camera", on_change="rerun"
+        )
+        if camera.open:  # so that the browser asks for the camera only now
+            shot = f"shot {state.get('uploads', 0)}"
+            camera.camera_input("Take a photo", key=shot, on_change=_receive, args=(shot,))
         st.file_uploader(
             "Upload a photo",
             key=(upload := f"upload {state.get('uploads', 0)}"),
@@ -53,12 +59,6 @@ def photo_input() -> Given:
             label_visibility="collapsed",
             width=220,
         )
-        camera = st.popover(
-            "Camera", icon=":material/photo_camera:", key="camera", on_change="rerun"
-        )
-        if camera.open:  # so that the browser asks for the camera only now
-            shot = f"shot {state.get('uploads', 0)}"
-            camera.camera_input("Take a photo", key=shot, on_change=_receive, args=(shot,))
     notice = st.empty()
     if "photo_problem" in state:
         notice.error(plain(state.pop("photo_problem")), icon=":material/error:")
