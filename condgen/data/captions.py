@@ -1,12 +1,12 @@
 """Readers for the captioned photos of Flickr8k and COCO."""
 
 import json
-import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from condgen.data.text import lower_words
 from condgen.errors import InputError
 
 
@@ -50,4 +50,4 @@ def caption_words(caption: str) -> list[str]:
     """Lower-case words without punctuation, for training, scoring and BLEU alike."""
     plain = unicodedata.normalize("NFKC", caption).lower().replace("’", "'")
     # Flickr8k writes "a dog 's ball", and COCO "a dog's ball".
-    return re.findall(r"[^\W_]+(?:['-][^\W_]+)*", plain.replace(" 's", "'s"))
+    return lower_words(plain.replace(" 's", "'s"))

@@ -23,7 +23,8 @@ def before_the_drop(questions: list[Question]) -> list[Question]:
     """
     shortened = []
     for story, question, answer, _ in questions:
-        *earlier, last = (i for i, fact in enumerate(story) if words_in(question)[-1] in fact)
+        thing = words_in(question)[-1]
+        *earlier, last = (i for i, fact in enumerate(story) if thing in fact)
         holder, verb, *_rest = story[last].split()
         if verb in DROPS and not any(holder in fact for fact in story[earlier[-1] + 1 : last]):
             shortened.append(Question(story[:last], question, answer, supporting=[]))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from condgen.data.babi import DROPS, ENTITIES, GIVES, MOVES, NAMES, OBJECTS, PLACES, TAKES
-from condgen.data.text import split_sentences, tidy
+from condgen.data.text import lower_words, split_sentences, tidy
 from condgen.errors import InputError
 
 MAX_SENTENCES = 320
@@ -96,8 +96,7 @@ class Story:
 
 
 def words_in(sentence: str) -> list[str]:
-    typed = re.findall(r"[^\W_]+(?:['-][^\W_]+)*", sentence.lower())
-    return " ".join(_SPELLINGS.get(word, word) for word in typed).split()
+    return " ".join(_SPELLINGS.get(word, word) for word in lower_words(sentence)).split()
 
 
 def split_story(text: str) -> list[str]:
@@ -169,10 +168,12 @@ def _phrases(words: list[str], vocabulary: Collection[str]) -> list[str]:
 def _new_entities(sentences: list[list[str]], vocabulary: Collection[str]) -> list[str]:
     """The new phrases that name something, in order. The last sentence is the question."""
     unknown = [
-        (["", *phrases][place], phrase, [*phrases, ""][place + 1], place)
+        (before, phrase, after, place)
         for phrases in sentences[:-1]
         if any(phrase in vocabulary for phrase in phrases)
-        for place, phrase in enumerate(phrases)
+        for place, (before, phrase, after) in enumerate(
+            zip(["", *phrases[:-1]], phrases, [*phrases[1:], ""], strict=True)
+        )
         if phrase not in vocabulary
     ]
     # In a question, only its form can tell whether a new word names something.

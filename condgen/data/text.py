@@ -37,6 +37,11 @@ def tidy(text: str) -> str:
     return spaced
 
 
+def lower_words(text: str) -> list[str]:
+    """Lower-case words, with their inner apostrophes and hyphens but no other punctuation."""
+    return re.findall(r"[^\W_]+(?:['-][^\W_]+)*", text.lower())
+
+
 def split_sentences(text: str) -> list[str]:
     """Tidy sentences. Line ends separate them only in a text without final punctuation."""
     lines = [line for line in map(tidy, text.splitlines()) if line]

@@ -9,6 +9,7 @@ import torch
 from torch.nn.functional import normalize
 
 from condgen.data.batches import Example
+from condgen.metrics.ngrams import ngrams
 
 NEIGHBOURS = 8
 CAPTIONS_KEPT = 2
@@ -25,15 +26,15 @@ def with_typical_captions(photos: list[Example]) -> list[Example]:
     nearest = torch.cat(
         [(rows @ summaries.T).topk(count).indices for rows in torch.split(summaries, 1000)]
     )
-    ngrams = [list(map(_ngrams, photo.outputs)) for photo in photos]
+    counted = [list(map(_ngrams, photo.outputs)) for photo in photos]
 
     typical = []
-    for photo, judges, similar in zip(photos, ngrams, nearest.tolist(), strict=True):
+    for photo, judges, similar in zip(photos, counted, nearest.tolist(), strict=True):
         if len(judges) > CAPTIONS_KEPT:
             scored = [
                 (_agreement(grams, len(caption), [j for j in judges if j is not grams]), caption)
                 for other in similar
-                for caption, grams in zip(photos[other].outputs, ngrams[other], strict=True)
+                for caption, grams in zip(photos[other].outputs, counted[other], strict=True)
             ]
             scored.sort(key=lambda entry: -entry[0])
             typical.append(
@@ -43,7 +44,7 @@ def with_typical_captions(photos: list[Example]) -> list[Example]:
 
 
 def _ngrams(words: list[int]) -> NGrams:
-    return [{tuple(words[i : i + n]) for i in range(len(words) - n + 1)} for n in ORDERS]
+    return [set(ngrams(words, n)) for n in ORDERS]
 
 
 def _agreement(candidate: NGrams, length: int, judges: list[NGrams]) -> float:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import TypeVar
 
 from condgen.data.text import HAN
 
+Token = TypeVar("Token", str, int)
 Words = Sequence[str]
 NGram = tuple[str, ...]
 
@@ -18,5 +20,5 @@ def words_of(sentence: str | Words) -> Words:
     return _ALONE.sub(r" \g<0> ", sentence).split() if isinstance(sentence, str) else sentence
 
 
-def ngrams(words: Words, n: int) -> Counter[NGram]:
+def ngrams(words: Sequence[Token], n: int) -> Counter[tuple[Token, ...]]:
     return Counter(tuple(words[start : start + n]) for start in range(len(words) - n + 1))

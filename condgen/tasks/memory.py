@@ -40,9 +40,7 @@ class StoryReader(Model):
         return {}
 
     def read(self, source: Any) -> Story:
-        if not isinstance(source, str):
-            raise InputError(f"{self.name} reads text, not {type(source).__name__}.")
-        story = read_story(source, self.words)
+        story = read_story(options.text(self.name, source), self.words)
         for fact in story.facts:
             if len(fact.words) > LONGEST_SENTENCE:
                 raise InputError(

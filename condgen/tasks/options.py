@@ -16,6 +16,12 @@ MAX_TEMPERATURE = 100
 MAX_OUTPUT_TOKENS = 250
 
 
+def text(model: str, source: Any) -> str:
+    if not isinstance(source, str):
+        raise InputError(f"{model} reads text, not {type(source).__name__}.")
+    return source
+
+
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     if not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")

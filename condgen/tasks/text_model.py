@@ -13,6 +13,7 @@ from condgen.errors import InputError
 from condgen.models.source import Source
 from condgen.models.text_encoder import TextEncoder
 from condgen.search.trace import Input
+from condgen.tasks import options
 from condgen.tasks.stepwise import StepwiseModel
 
 MAX_CHARACTERS = 3000
@@ -41,8 +42,7 @@ class TextModel(StepwiseModel):
         """Like `read`, for a text that is neither empty nor too long."""
 
     def read(self, source: Any) -> list[Input]:
-        if not isinstance(source, str):
-            raise InputError(f"{self.name} reads text, not {type(source).__name__}.")
+        source = options.text(self.name, source)
         if len(source) > MAX_CHARACTERS:
             raise InputError(
                 f"This text has {len(source):,} characters, and the limit is {MAX_CHARACTERS:,}."
